@@ -1,0 +1,18 @@
+#pragma once
+
+#include "lpexplain/context.hpp"
+#include "lpexplain/explanation.hpp"
+#include "lpexplain/options.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain {
+
+/// Groups the outliers of `table` and picks each group's plots. With no outliers, there are no
+/// groups.
+///
+/// Throws InputError if fewer than 2 columns are usable, fewer than 2 rows are ordinary, or an
+/// option is out of range.
+Explanation explain(const Table& table, const Outliers& outliers, const Options& options = {},
+                    const Context& context = {});
+
+}  // namespace lpexplain

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "lpexplain/detect.hpp"
+#include "lpexplain/error.hpp"
+#include "lpexplain/explain.hpp"

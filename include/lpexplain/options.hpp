@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace lpexplain {
+
+enum class Method {
+  refined,  ///< All seven stages, with insertion scoring.
+  paper,    ///< The published steps: a classic forest, the group count by rotation cost alone.
+  lookout,  ///< One group and greedy plots: the baseline.
+};
+
+std::string_view method_name(Method method);
+
+/// Stage 1: one isolation forest for each pair of features.
+struct ScoreOptions {
+  std::optional<std::size_t> trees;  ///< For each pair. Default 100; 30 for Method::paper.
+  std::size_t sample = 256;          ///< Rows for each tree.
+  std::size_t top_pairs = 7;         ///< l: how many best pairs describe an outlier. At most 32.
+};
+
+/// Stage 2: node2vec on the graph of pairs.
+struct EmbedOptions {
+  std::size_t dimensions = 128;  ///< h: the length of a pair's vector.
+  std::size_t walks = 10;        ///< From each pair.
+  std::size_t walk_length = 80;  ///< Pairs in a walk.
+  std::size_t window = 5;        ///< Steps within which two pairs occur together.
+  std::size_t negatives = 5;     ///< Noise pairs for each occurrence.
+  std::size_t steps = 40;        ///< Of gradient descent.
+  double p = 1;                  ///< A step back weighs 1 / p.
+  double q = 1;                  ///< A step away from the last pair's neighbours weighs 1 / q.
+};
+
+/// Stage 3: the similarity of two outliers' ranked pairs.
+struct MatchOptions {
+  double phi = 0.9;    ///< Each rank counts this much of the one before.
+  bool exact = false;  ///< Match all outliers, however many, and not a sample of 4,096.
+};
+
+/// Stages 4 and 5: how many groups.
+struct GroupOptions {
+  std::optional<std::size_t> count;  ///< Default: chosen from the data.
+  std::size_t most = 20;             ///< The largest count that is tried.
+};
+
+/// Stage 6: each group's plots.
+struct SelectOptions {
+  std::size_t plots = 3;         ///< For each group, at most.
+  std::optional<double> lambda;  ///< Small makes groups share plots. Default: groups x plots.
+  /// One weight for each group, by its id. Default 1. With 0 a group has no say in the weights.
+  std::vector<double> theta;
+};
+
+struct Options {
+  Method method = Method::refined;
+  std::uint64_t seed = 0;
+  ScoreOptions score;
+  EmbedOptions embed;
+  MatchOptions match;
+  GroupOptions groups;
+  SelectOptions select;
+  /// Fill Explanation::alternatives with the plots under each of these budgets too.
+  std::vector<double> other_lambdas;
+  /// Fill Explanation::arrays.
+  bool keep_arrays = false;
+};
+
+/// Throws InputError, naming the option, if one is out of range.
+void validate(const Options& options);
+
+}  // namespace lpexplain

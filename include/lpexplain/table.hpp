@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lpexplain/context.hpp"
+#include "lpexplain/matrix.hpp"
+
+namespace lpexplain {
+
+/// Rows count from 0 over the data rows.
+using RowNumber = std::int64_t;
+
+struct SkippedColumn {
+  std::string name;
+  std::string reason;  ///< Such as "text", "constant" or "copy of flow".
+  bool operator==(const SkippedColumn&) const = default;
+};
+
+/// Something about the table that the reader of a result should know.
+struct Note {
+  enum class Level {
+    info,     ///< How the file was read.
+    warning,  ///< The result may mislead. Shown before it.
+  };
+  Level level = Level::info;
+  std::string text;
+};
+
+struct TableInfo {
+  RowNumber rows = 0;
+  std::vector<std::string> features;  ///< The numeric columns. Names are distinct and valid UTF-8.
+  std::vector<SkippedColumn> skipped_columns;
+  std::string id_column;    ///< Empty if rows have no id.
+  std::string time_column;  ///< Empty if rows have no date.
+  std::vector<Note> notes;
+};
+
+/// How people find a row.
+struct RowLabel {
+  std::string id;                 ///< Empty if rows have no id.
+  std::optional<RowNumber> line;  ///< In the file, from 1.
+  std::optional<double> time;     ///< Seconds since 1970-01-01 00:00, with no time zone.
+};
+
+/// Consecutive rows of some features. Valid during the call that it is passed to.
+struct Batch {
+  RowNumber first_row = 0;
+  std::size_t rows = 0;
+  std::vector<std::span<const double>> columns;  ///< One for each feature asked for.
+};
+
+/// Rows of numbers that can be read more than once. A missing cell is NaN; no cell is infinite.
+class Table {
+ public:
+  using Visitor = std::function<void(const Batch&)>;
+
+  virtual ~Table() = default;
+
+  [[nodiscard]] virtual const TableInfo& info() const = 0;
+
+  /// Shows `visit` every row of `features`, in row order, on the calling thread.
+  virtual void scan(const Context& context, std::span<const std::size_t> features,
+                    const Visitor& visit) const = 0;
+
+  /// Every feature of `rows`, which ascend. The default picks them out of a scan.
+  [[nodiscard]] virtual Matrix<double> fetch(const Context& context,
+                                             std::span<const RowNumber> rows) const;
+
+  /// The labels of `rows`, which ascend. The default gives empty ones.
+  [[nodiscard]] virtual std::vector<RowLabel> label(const Context& context,
+                                                    std::span<const RowNumber> rows) const;
+
+ protected:
+  Table() = default;
+  Table(const Table&) = default;
+  Table(Table&&) = default;
+  Table& operator=(const Table&) = default;
+  Table& operator=(Table&&) = default;
+};
+
+/// The caller's array of doubles, in any order.
+struct ArrayView {
+  const double* data = nullptr;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::ptrdiff_t row_step = 0;     ///< In elements.
+  std::ptrdiff_t column_step = 1;  ///< In elements.
+};
+
+/// An array as a table. It copies nothing, so the array must outlive it. Infinities read as
+/// missing.
+class ArrayTable final : public Table {
+ public:
+  /// Without `names`, the columns are x0, x1, ...
+  explicit ArrayTable(ArrayView array, std::vector<std::string> names = {});
+  explicit ArrayTable(const Matrix<double>& matrix, std::vector<std::string> names = {});
+  explicit ArrayTable(Matrix<double>&&, std::vector<std::string> = {}) = delete;
+
+  [[nodiscard]] const TableInfo& info() const override { return info_; }
+  void scan(const Context& context, std::span<const std::size_t> features,
+            const Visitor& visit) const override;
+  [[nodiscard]] Matrix<double> fetch(const Context& context,
+                                     std::span<const RowNumber> rows) const override;
+
+ private:
+  [[nodiscard]] double cell(std::size_t row, std::size_t column) const;
+
+  ArrayView array_;
+  TableInfo info_;
+};
+
+/// The rows to explain.
+struct Outliers {
+  std::vector<RowNumber> rows;  ///< In any order. Repeats count once.
+  /// What chose them, to follow "chosen by", such as `column "outlier" = 1`.
+  std::string rule = "row number";
+};
+
+}  // namespace lpexplain

@@ -1,0 +1,27 @@
+#include "support/progress.hpp"
+
+#include "lpexplain/error.hpp"
+
+namespace lpexplain {
+
+void check_stop(const Context& context) {
+  if (context.should_stop && context.should_stop()) throw Cancelled();
+}
+
+Progress::Progress(const Context& context, std::string_view stage)
+    : context_(context), stage_(stage) {
+  reach(0);
+}
+
+void Progress::reach(double fraction) const {
+  check_stop(context_);
+  if (context_.on_progress) context_.on_progress(stage_, fraction);
+}
+
+void Progress::finish() const {
+  reach(1);
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+  if (context_.on_timing) context_.on_timing(stage_, spent.count());
+}
+
+}  // namespace lpexplain

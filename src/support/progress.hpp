@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <string_view>
+
+#include "lpexplain/context.hpp"
+
+namespace lpexplain {
+
+/// Throws Cancelled if the caller has asked to stop. Call it on the caller's thread only.
+void check_stop(const Context& context);
+
+/// Tells the caller how far one stage has come and how long it took, and lets the caller stop it.
+class Progress {
+ public:
+  Progress(const Context& context, std::string_view stage);
+
+  void reach(double fraction) const;
+  void finish() const;
+
+ private:
+  const Context& context_;
+  std::string_view stage_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace lpexplain

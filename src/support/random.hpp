@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "rules/philox.hpp"
+
+namespace lpexplain {
+
+/// The random numbers of one work item, one after another.
+class RandomStream {
+ public:
+  RandomStream(std::uint64_t seed, Purpose purpose, std::uint64_t item)
+      : seed_(seed), purpose_(purpose), item_(item) {}
+
+  std::uint32_t bits() {
+    if (drawn_ % 4 == 0) block_ = random_block(seed_, purpose_, item_, drawn_ / 4);
+    return block_.v[drawn_++ % 4];
+  }
+
+  /// From 0 up to, but not including, 1.
+  float unit() { return unit_interval(bits()); }
+
+  /// From 0 up to, but not including, `bound`, which fits 32 bits.
+  std::size_t below(std::size_t bound) {
+    return scale_below(bits(), static_cast<std::uint32_t>(bound));
+  }
+
+ private:
+  std::uint64_t seed_;
+  Purpose purpose_;
+  std::uint64_t item_;
+  std::uint32_t drawn_ = 0;
+  RandomBlock block_{};
+};
+
+}  // namespace lpexplain

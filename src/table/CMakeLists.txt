@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain array_table.cpp table.cpp)

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# lpexplain_test(<name> SOURCES <file>... [LIBRARIES <target>...])
+# One test program for one folder.
+function(lpexplain_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test)
+  lpexplain_sources(${name}_test ${arg_SOURCES})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_test PRIVATE LPEXPLAIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE
+    lpexplain lpexplain_internal GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
+if(NOT LPEXPLAIN_READERS)
+  list(REMOVE_ITEM suites io cli)
+endif()
+foreach(suite IN LISTS suites)
+  add_subdirectory(${suite})
+endforeach()

@@ -1,0 +1,1 @@
+lpexplain_test(table SOURCES array_table_test.cpp)
