@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <cerrno>
+#include <cstdio>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string_view>
+#include <system_error>
+
+#include "cli/console.hpp"
+#include "cli/signals.hpp"
+#include "lpexplain/error.hpp"
+
+namespace lpexplain::cli {
+namespace {
+
+enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
+
+// Each command runs from its own callback, inside `parse`.
+void add_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Console& console) {
+  // add_explain_command(app, console);
+}
+
+void run_command(int argc, char** argv, Console& console) {
+  CLI::App app("Explains why rows of a table are outliers.", "lpexplain");
+  app.set_version_flag("--version", "lpexplain " LPEXPLAIN_VERSION);
+  app.require_subcommand(0, 1);
+  add_commands(app, console);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    throw InputError("name a command");
+  }
+  console.report_total_time();
+}
+
+// A full disk often shows only when the last buffer is written.
+void flush_standard_output() {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+ExitStatus run_and_report_failure(int argc, char** argv) {
+  Console console;
+  const auto fail = [&](ExitStatus status, std::string_view message) {
+    if (!stop_requested()) console.error(message);  // Else the failure is the stop itself.
+    return status;
+  };
+  try {
+    run_command(argc, argv, console);
+    flush_standard_output();
+    return done;
+  } catch (const InputError& error) {
+    return fail(bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(failed, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(failed, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace lpexplain::cli
+
+int main(int argc, char** argv) {
+  lpexplain::cli::catch_stop_signals();
+  const int status = lpexplain::cli::run_and_report_failure(argc, argv);
+  lpexplain::cli::obey_stop_signal();
+  return status;
+}
