@@ -10,7 +10,7 @@ function(lpexplain_test name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_test PRIVATE LPEXPLAIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE
-    lpexplain lpexplain_internal GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
+    lpexplain lpexplain_internal test_files GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
