@@ -1,0 +1,76 @@
+#pragma once
+
+// Files to tables. These calls are in the library lpexplain::io.
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lpexplain/context.hpp"
+#include "lpexplain/records.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain {
+
+enum class DateOrder { day_first, month_first };
+
+/// How a file spells its table. What is left empty is worked out from the file.
+struct FormatOptions {
+  std::string encoding;           ///< A name that iconv knows.
+  std::optional<char> delimiter;  ///< A space stands for any run of spaces and tabs.
+  std::optional<char> quote;      ///< '\0': quotation marks are plain text.
+  std::optional<char> decimal;    ///< '.' or ','.
+  std::optional<DateOrder> date_order;
+  std::optional<bool> header;        ///< Whether a row names the columns.
+  std::size_t skip_lines = 0;        ///< Lines to pass over before looking for the table.
+  std::string sheet;                 ///< A workbook's sheet, or an array in a .mat or .npz file.
+  std::vector<std::string> names;    ///< Names for the columns, in place of the file's.
+  std::vector<std::string> missing;  ///< More cells that mean no value. Numbers match by value.
+  bool default_missing = true;       ///< NA, N/A, #N/A, NaN, null and ? mean no value.
+};
+
+struct ColumnOptions {
+  std::vector<std::string> features;  ///< Empty: every column of numbers or times of day.
+  std::vector<std::string> ignore;
+  std::string id;  ///< The column that names the rows. Empty: one that looks like an id.
+};
+
+/// Which rows are outliers. Set at most one of `label`, `rows_file`, `scores` and `detect`. With
+/// none, the file's own labels are used if it has any.
+struct OutlierOptions {
+  std::string label;                ///< "COLUMN" or "COLUMN=VALUE".
+  std::filesystem::path rows_file;  ///< Row numbers, from 0.
+  std::string scores;               ///< A column of another detector's scores.
+  std::string top;                  ///< With `scores`: "K" rows or "P%" of them, plus any ties.
+  bool low_scores = false;          ///< With `scores`: the low end is the odd one.
+  bool detect = false;              ///< Leave the choice to `detect`, even if there are labels.
+};
+
+struct ReadOptions {
+  FormatOptions format;
+  ColumnOptions columns;
+  OutlierOptions outliers;
+};
+
+struct Dataset {
+  std::unique_ptr<Table> table;
+  /// Empty if nothing says which rows are outliers: call `detect`. Labels may also choose no row.
+  std::optional<Outliers> outliers;
+};
+
+/// Opens CSV, TSV, ARFF, .xlsx, .mat, .npy or .npz, plain or gzipped. "-" is standard input.
+/// Large files stay on disk, and must not change while the table lives.
+///
+/// Throws InputError if the file is unreadable, ambiguous, past a limit or without numbers.
+Dataset read_table(const std::filesystem::path& path, const ReadOptions& options = {},
+                   const Context& context = {});
+
+/// Opens the same files as rows of text.
+std::unique_ptr<Records> read_records(const std::filesystem::path& path,
+                                      const FormatOptions& options = {},
+                                      const Context& context = {});
+
+}  // namespace lpexplain
