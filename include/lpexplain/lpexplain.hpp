@@ -3,3 +3,4 @@
 #include "lpexplain/detect.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
+#include "lpexplain/generate.hpp"

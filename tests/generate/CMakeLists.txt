@@ -1,0 +1,1 @@
+lpexplain_test(generate SOURCES generate_test.cpp)
