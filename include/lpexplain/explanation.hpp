@@ -85,6 +85,7 @@ struct Explanation {
   /// it.
   Matrix<double> ordinary_values;
   std::string headline;  ///< One rule that covers nearly all outliers, if there is one.
+  std::optional<Rule> headline_rule;  ///< The same, as a filter.
 
   Selection selection;                  ///< Under the budget asked for. The groups hold its plots.
   std::vector<Selection> alternatives;  ///< Under Options::other_lambdas.

@@ -4,3 +4,5 @@
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
+#include "lpexplain/output.hpp"
+#include "lpexplain/report.hpp"

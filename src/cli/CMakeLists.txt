@@ -5,6 +5,7 @@ lpexplain_sources(lpexplain_cli
   console.cpp
   main.cpp
   method_options.cpp
+  output_options.cpp
   signals.cpp)
 set_target_properties(lpexplain_cli PROPERTIES OUTPUT_NAME lpexplain)
 target_compile_definitions(lpexplain_cli PRIVATE LPEXPLAIN_VERSION="${PROJECT_VERSION}")

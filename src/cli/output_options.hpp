@@ -1,0 +1,55 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/console.hpp"
+#include "lpexplain/output.hpp"
+#include "lpexplain/report.hpp"
+
+namespace lpexplain::cli {
+
+struct OutputOptions {
+  std::optional<std::string> report;
+  std::optional<std::string> svg;
+  std::optional<std::string> json;
+  std::optional<std::string> csv;
+  std::optional<std::string> dump;
+  SummaryOptions summary;
+};
+
+/// --report, --svg, --json, --csv, --dump and --all-rows.
+void add_output_options(CLI::App& command, OutputOptions& options);
+
+/// Everything that one run of `explain` writes.
+class Outputs {
+ public:
+  /// Make it before the work starts. Throws InputError if a path cannot be written, is one of
+  /// `inputs`, or is given twice.
+  Outputs(OutputOptions options, std::vector<std::string> inputs);
+
+  /// A further file, under the same checks. The caller fills it, and `write` commits it.
+  OutputFile& add_file(const std::string& path);
+
+  /// Asks for the parts of an explanation that only some outputs need.
+  void request_parts(Options& options) const;
+
+  /// Writes the files, then the summary, unless the console is quiet or a file took standard
+  /// output.
+  void write(const Explanation& explanation, const Table& table, Console& console);
+
+ private:
+  void fill_folder(const std::string& folder, const std::vector<NamedFile>& contents) const;
+  void refuse_collision(const OutputFile& file, const std::string& path) const;
+
+  OutputOptions options_;
+  std::vector<std::string> inputs_;
+  std::list<OutputFile> files_;
+  OutputFile* report_ = nullptr;
+  OutputFile* json_ = nullptr;
+  OutputFile* csv_ = nullptr;
+};
+
+}  // namespace lpexplain::cli

@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain numbers.cpp reason_kind.cpp)

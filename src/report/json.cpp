@@ -1,0 +1,134 @@
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "lpexplain/report.hpp"
+#include "reason/numbers.hpp"
+#include "report/json_text.hpp"
+#include "report/wording.hpp"
+
+namespace lpexplain {
+namespace {
+
+/// Scores are made in single precision: further digits would be noise.
+Json figure_json(std::optional<double> value) {
+  return value ? Json(round_to_digits(*value, 6)) : Json();
+}
+
+Json pair_json(const Explanation& explanation, std::optional<FeaturePair> pair) {
+  if (!pair) return {};
+  return Json::array({explanation.features[pair->first], explanation.features[pair->second]});
+}
+
+Json rule_json(const Explanation& explanation, const std::optional<Rule>& rule) {
+  if (!rule) return {};
+  Json clauses = Json::array();
+  for (const std::vector<Threshold>& clause : rule->clauses) {
+    Json& thresholds = clauses.emplace_back(Json::array());
+    for (const Threshold& threshold : clause) {
+      Json& entry = thresholds.emplace_back();
+      entry["feature"] = explanation.features[threshold.feature];
+      if (threshold.slope != 0) {
+        entry["minus"] = {{"slope", threshold.slope},
+                          {"feature", explanation.features[threshold.other]}};
+      }
+      entry[threshold.at_least ? "at_least" : "at_most"] = threshold.limit;
+    }
+  }
+  return {{"text", rule->text},
+          {"pandas", rule->pandas},
+          {"sql", rule->sql},
+          {"matches", rule->matches},
+          {"ordinary_matches", rule->ordinary_matches},
+          {"any_of", clauses}};
+}
+
+Json group_json(const Explanation& explanation, std::size_t index) {
+  const Group& group = explanation.groups[index];
+  Json plots = Json::array();
+  for (const Plot& plot : group.plots) {
+    plots.push_back({{"features", pair_json(explanation, plot.features)},
+                     {"weight", figure_json(plot.weight)},
+                     {"incrimination", figure_json(plot.incrimination)}});
+  }
+  return {{"id", index + 1},
+          {"size", group.size},
+          {"clear", or_null(group.clear)},
+          {"reason", group.reason.text},
+          {"reason_kind", reason_kind_name(group.reason.kind)},
+          {"rule", rule_json(explanation, group.reason.rule)},
+          {"plots", plots}};
+}
+
+Json outlier_json(const Explanation& explanation, const Outlier& outlier) {
+  Json entry;
+  entry["row"] = outlier.row;
+  if (!explanation.table.id_column.empty()) entry["id"] = outlier.label.id;
+  if (outlier.label.time) entry["time"] = time_text(*outlier.label.time);
+  entry["group"] = outlier.group + 1;
+  entry["best_pair"] = pair_json(explanation, outlier.best_pair);
+  entry["shown_pair"] = pair_json(explanation, outlier.shown_pair);
+  entry["score"] = figure_json(outlier.score);
+  entry["rarity"] = figure_json(outlier.rarity);
+  entry["clear"] = or_null(outlier.clear);
+  entry["reason"] = outlier.reason.text;
+  entry["reason_kind"] = reason_kind_name(outlier.reason.kind);
+  return entry;
+}
+
+/// All but the groups and the outliers.
+Json overview_json(const Explanation& explanation) {
+  Json skipped = Json::array();
+  for (const SkippedColumn& column : explanation.table.skipped_columns) {
+    skipped.push_back({{"name", column.name}, {"reason", column.reason}});
+  }
+  Json notes = Json::array();
+  for (const Note& note : explanation.table.notes) {
+    notes.push_back(
+        {{"level", note.level == Note::Level::warning ? "warning" : "info"}, {"text", note.text}});
+  }
+  Json incrimination = Json::array();
+  for (const double value : explanation.selection.incrimination) {
+    incrimination.push_back(figure_json(value));
+  }
+  return {{"format", "lpexplain-explanation"},
+          {"version", 1},
+          {"rows", explanation.table.rows},
+          {"features", explanation.features},
+          {"skipped_columns", skipped},
+          {"notes", notes},
+          {"outlier_rule", explanation.outlier_rule},
+          {"seed", explanation.options.seed},
+          {"lambda", explanation.selection.lambda},
+          {"judged", explanation.judged},
+          {"headline", explanation.headline.empty() ? Json() : Json(explanation.headline)},
+          {"headline_rule", rule_json(explanation, explanation.headline_rule)},
+          {"incrimination", incrimination}};
+}
+
+/// A list with one item on each line, so that no tree of all the outliers is ever held.
+void add_json_list(std::string& text, std::string_view key, std::size_t size, const auto& item) {
+  text.append("  \"").append(key).append("\": [");
+  for (std::size_t k = 0; k < size; ++k) {
+    text.append(k == 0 ? "\n    " : ",\n    ").append(json_text(item(k)));
+  }
+  text += size == 0 ? "]" : "\n  ]";
+}
+
+}  // namespace
+
+std::string to_json(const Explanation& explanation) {
+  std::string text = "{\n";
+  const Json overview = overview_json(explanation);
+  for (const auto& field : overview.items()) {
+    text += "  \"" + field.key() + "\": " + json_text(field.value()) + ",\n";
+  }
+  add_json_list(text, "groups", explanation.groups.size(),
+                [&](std::size_t k) { return group_json(explanation, k); });
+  text += ",\n";
+  add_json_list(text, "outliers", explanation.outliers.size(),
+                [&](std::size_t k) { return outlier_json(explanation, explanation.outliers[k]); });
+  return text += "\n}\n";
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,29 @@
+// Phrases that the summary, the page and the plots share. None is escaped yet.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "lpexplain/explanation.hpp"
+
+namespace lpexplain {
+
+/// Such as "260 outliers among 11,183 rows, chosen by y = 1."
+std::string outliers_sentence(const Explanation& explanation);
+
+/// Such as "5 groups, of which 3 stand out clearly."
+std::string groups_sentence(const Explanation& explanation);
+
+/// Such as "6 columns searched. Skipped: site (text).", with at most `most` of those named.
+std::string columns_sentence(const Explanation& explanation, std::size_t most);
+
+/// Such as "pressure against flow": the vertical axis first.
+std::string pair_phrase(const Explanation& explanation, FeaturePair pair);
+
+/// Such as "row 17 (serial A-113)" or "row 17 (line 19)".
+std::string row_phrase(const Explanation& explanation, const Outlier& outlier);
+
+/// Such as "2004-03-10 18:00:00", or the date alone at midnight.
+std::string time_text(double seconds);
+
+}  // namespace lpexplain
