@@ -10,6 +10,7 @@
 #include "cli/number_option.hpp"
 #include "cli/signals.hpp"
 #include "lpexplain/error.hpp"
+#include "lpexplain/output.hpp"
 
 namespace lpexplain::cli {
 namespace {
@@ -67,7 +68,9 @@ void Console::notice(std::string_view message) {
   if (!quiet_) error(message);
 }
 
-void Console::error(std::string_view message) { print_line(fmt::format("lpexplain: {}", message)); }
+void Console::error(std::string_view message) {
+  print_line(fmt::format("lpexplain: {}", terminal_text(message)));
+}
 
 void Console::report_total_time() {
   show_timing("total", std::chrono::duration<double>(Clock::now() - start_).count());

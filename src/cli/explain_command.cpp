@@ -1,0 +1,55 @@
+#include "cli/explain_command.hpp"
+
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <string>
+
+#include "cli/method_options.hpp"
+#include "cli/output_options.hpp"
+#include "cli/table_options.hpp"
+#include "lpexplain/detect.hpp"
+#include "lpexplain/explain.hpp"
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::cli {
+namespace {
+
+struct ExplainRequest {
+  std::string table;
+  ReadOptions reading;
+  Options method;
+  OutputOptions output;
+};
+
+void run_explain(ExplainRequest& request, Console& console) {
+  // Whatever can be refused is refused before the work starts.
+  Options& options = request.method;
+  validate(options);
+  Outputs outputs(request.output, {request.table, request.reading.outliers.rows_file});
+  outputs.request_parts(options);
+
+  const Context context = console.context();
+  Dataset data = read_table(request.table, request.reading, context);
+  if (!data.outliers) {
+    const DetectOptions detection{.seed = options.seed, .fence = options.method != Method::paper};
+    data.outliers = detect(*data.table, detection, context).outliers;
+  }
+  const Explanation explanation = explain(*data.table, *data.outliers, options, context);
+  outputs.write(explanation, *data.table, console);
+}
+
+}  // namespace
+
+void add_explain_command(CLI::App& app, Console& console) {
+  const auto request = std::make_shared<ExplainRequest>();
+  CLI::App& command = *app.add_subcommand("explain", "Group the outliers, with plots and reasons");
+  command.add_option("TABLE", request->table, "A file, or - for standard input")->required();
+  add_table_options(command, request->reading);
+  add_method_options(command, request->method);
+  add_output_options(command, request->output);
+  console.add_device_option(command);
+  console.add_options(command);
+  command.callback([request, &console] { run_explain(*request, console); });
+}
+
+}  // namespace lpexplain::cli
