@@ -64,7 +64,10 @@ struct RowReason {
 struct UsualRange {
   double low = 0;
   double high = 0;
+  [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
 };
+
+class OrdinarySample;
 
 /// Describes rows against a sample of ordinary rows. It keeps what it learns of the sample, so use
 /// one for many rows, on one thread.
@@ -84,9 +87,14 @@ class RowDescriber {
   RowReason describe(std::span<const double> values, std::size_t first, std::size_t second,
                      std::optional<bool> clear);
 
+  /// Such as "flow is 12.3, above the usual 3.1 to 8.9".
+  std::string describe_value(double value, std::size_t column);
+
  private:
-  class Sample;
-  std::unique_ptr<Sample> sample_;
+  std::string describe_context(std::span<const double> values, std::size_t given,
+                               std::size_t column);
+
+  std::unique_ptr<OrdinarySample> sample_;
   std::span<const std::string> names_;
 };
 

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "lpexplain/reason.hpp"
+#include "reason/numbers.hpp"
+#include "reason/ordinary_sample.hpp"
+
+namespace lpexplain {
+namespace {
+
+std::string range_text(UsualRange range) {
+  return range.low == range.high ? fmt::format("{}", range.low)
+                                 : fmt::format("{} to {}", range.low, range.high);
+}
+
+/// `value` with few digits, but never rounded across an end of `usual`.
+double shown_value(double value, UsualRange usual) {
+  const double spread = std::max(usual.high - usual.low, std::abs(value - usual.low));
+  const double rounded = round_to_digits(value, digits_against(value, spread, 3));
+  return usual.holds(rounded) == usual.holds(value) ? rounded : value;
+}
+
+}  // namespace
+
+RowDescriber::RowDescriber(const Matrix<double>& ordinary, std::span<const std::string> names)
+    : sample_(std::make_unique<OrdinarySample>(ordinary)), names_(names) {}
+
+RowDescriber::~RowDescriber() = default;
+
+std::optional<UsualRange> RowDescriber::usual_range(std::size_t column) {
+  const auto& spread = sample_->spread(column);
+  return spread ? std::optional(spread->usual) : std::nullopt;
+}
+
+std::string RowDescriber::describe_value(double value, std::size_t column) {
+  const std::optional<UsualRange> usual = usual_range(column);
+  if (!usual) return fmt::format("{} is {}, where ordinary rows have none", names_[column], value);
+  const char* place = value > usual->high ? "above" : value < usual->low ? "below" : "within";
+  return fmt::format("{} is {}, {} the usual {}", names_[column], shown_value(value, *usual), place,
+                     range_text(*usual));
+}
+
+/// What is usual for `column` at the row's value of `given`. Empty unless the row is well off that.
+std::string RowDescriber::describe_context(std::span<const double> values, std::size_t given,
+                                           std::size_t column) {
+  const auto slice = sample_->slice(column, given, values[given]);
+  if (!slice) return {};
+  const auto [low, high] = slice->usual;
+  const double margin = (high - low) / 10;
+  if (UsualRange{low - margin, high + margin}.holds(values[column])) return {};
+  return fmt::format("; but where {} is {}, {} is usually {}", names_[given],
+                     range_text(slice->given), names_[column], range_text(slice->usual));
+}
+
+RowReason RowDescriber::describe(std::span<const double> values, std::size_t first,
+                                 std::size_t second, std::optional<bool> clear) {
+  const auto outside = [&](std::size_t column, UsualRange OrdinarySample::Spread::*range) {
+    const auto& spread = sample_->spread(column);
+    return !spread || !((*spread).*range).holds(values[column]);
+  };
+  auto range = &OrdinarySample::Spread::usual;
+  const auto clause = [&](std::size_t column) {
+    std::string text = describe_value(values[column], column);
+    const auto& spread = sample_->spread(column);
+    if (spread && spread->usual.holds(values[column]) && outside(column, range)) {
+      text += values[column] > spread->middle.high ? " but in its top 5%" : " but in its bottom 5%";
+    }
+    return text;
+  };
+  const auto on_both = [&](ReasonKind kind, std::string_view lead, std::string_view end = "") {
+    return RowReason{kind, fmt::format("{}: {}; {}{}", lead, clause(first), clause(second), end)};
+  };
+
+  const bool both_usual = !outside(first, range) && !outside(second, range);
+  if (!clear) return on_both(ReasonKind::not_judged, "too few ordinary rows to judge");
+  if (!*clear) {
+    return on_both(ReasonKind::nothing_stands_out,
+                   both_usual ? "nothing stands out" : "nothing stands out beyond chance");
+  }
+  if (both_usual) {
+    std::string context = describe_context(values, first, second);
+    if (context.empty()) context = describe_context(values, second, first);
+    // With no sign of a broken relation, a value near the end of its range is the likelier cause.
+    if (context.empty()) range = &OrdinarySample::Spread::middle;
+    if (!outside(first, range) && !outside(second, range)) {
+      return on_both(ReasonKind::combination, "each value is ordinary, the combination is not",
+                     context);
+    }
+  }
+  if (outside(first, range) && outside(second, range)) {
+    return on_both(ReasonKind::both_columns, "both columns");
+  }
+  return {ReasonKind::one_column,
+          "one column alone: " + clause(outside(first, range) ? first : second)};
+}
+
+}  // namespace lpexplain
