@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lpexplain/bayes.hpp"
+#include "lpexplain/bayes_table.hpp"
 #include "lpexplain/detect.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"

@@ -1,0 +1,18 @@
+find_package(tsl-robin-map REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# Static where possible: each shared library adds to every command's start-up.
+find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+
+lpexplain_sources(lpexplain
+  bayes_format.cpp
+  bayes_summary.cpp
+  bayes_table.cpp
+  cell_reader.cpp
+  column_choice.cpp
+  gaussian.cpp
+  model_file.cpp
+  multinomial.cpp
+  naive_bayes.cpp
+  tokens.cpp)
+target_include_directories(lpexplain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(lpexplain PRIVATE $<BUILD_INTERFACE:tsl::robin_map> ${UTF8PROC_LIBRARY})

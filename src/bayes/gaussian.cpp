@@ -1,0 +1,118 @@
+#include "bayes/gaussian.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+namespace lpexplain {
+namespace {
+
+constexpr double smallest_scale = std::numeric_limits<double>::min();  // Its inverse is finite.
+
+double within_range(double value) { return std::clamp(value, -Moments::largest, Moments::largest); }
+
+// Measured from the first value, so that equal values have no deviation at all, and in units of
+// their range, so that no square overflows or vanishes.
+Moments moments_of(std::span<const double> values) {
+  if (values.empty()) return {};
+  const double origin = values.front();
+  const auto count = static_cast<double>(values.size());
+  const auto fold = [&](const auto& join, const auto& term) {
+    return std::transform_reduce(values.begin(), values.end(), 0.0, join, term);
+  };
+  const double unit =
+      std::max(smallest_scale, fold([](double a, double b) { return std::max(a, b); },
+                                    [&](double x) { return std::abs(x - origin); }));
+  const auto scaled = [&, inverse = 1 / unit](double x) { return (x - origin) * inverse; };
+  const double mean = fold(std::plus(), scaled) / count;
+  const double squares =
+      fold(std::plus(), [&](double x) { return (scaled(x) - mean) * (scaled(x) - mean); });
+  return {values.size(), origin + mean * unit, std::sqrt(squares / count) * unit};
+}
+
+Moments pooled(const Moments& a, const Moments& b) {
+  if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+  const std::uint64_t count = a.count + b.count;
+  const double share_a = static_cast<double>(a.count) / static_cast<double>(count);
+  const double share_b = static_cast<double>(b.count) / static_cast<double>(count);
+  const double gap = b.mean - a.mean;
+  return {count, a.mean + gap * share_b,
+          std::hypot(a.deviation * std::sqrt(share_a), b.deviation * std::sqrt(share_b),
+                     gap * std::sqrt(share_a * share_b))};
+}
+
+}  // namespace
+
+class Gaussian::Density {
+ public:
+  Density(double mean, double deviation)
+      : mean_(mean), inverse_deviation_(1 / deviation), log_deviation_(std::log(deviation)) {}
+
+  /// Less the constant that all classes share. Finite, even summed over any number of columns.
+  [[nodiscard]] double log_at(double value) const {
+    const double z = std::min(std::abs(value - mean_) * inverse_deviation_, 1e100);
+    return -0.5 * z * z - log_deviation_;
+  }
+
+ private:
+  double mean_;
+  double inverse_deviation_;
+  double log_deviation_;
+};
+
+void Gaussian::insert_class(std::size_t position) { classes_.emplace(classes_.begin() + position); }
+
+void Gaussian::learn(const ColumnCells& cells, const ClassRows& members) {
+  std::vector<double> values(members.rows.size());
+  std::size_t present = 0;
+  for (const std::size_t row : members.rows) {
+    values[present] = within_range(cells[row].number);
+    present += std::isfinite(cells[row].number) ? 1 : 0;
+  }
+  add_moments(members.class_index, moments_of(std::span(values).first(present)));
+}
+
+void Gaussian::merge(const Gaussian& other, std::span<const std::size_t> positions) {
+  for (std::size_t k = 0; k < positions.size(); ++k) add_moments(positions[k], other.classes_[k]);
+}
+
+void Gaussian::add_moments(std::size_t class_index, const Moments& moments) {
+  classes_[class_index] = pooled(classes_[class_index], moments);
+}
+
+void Gaussian::add_log_likelihoods(const ColumnCells& cells, Matrix<double>& scores) const {
+  const std::vector<Density> of_class = densities();
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (!std::isfinite(cells[row].number)) continue;
+    const double value = within_range(cells[row].number);
+    for (std::size_t k = 0; k < of_class.size(); ++k) scores(k, row) += of_class[k].log_at(value);
+  }
+}
+
+std::vector<Evidence> Gaussian::evidence(const Cell& cell, Contest contest) const {
+  const std::vector<Density> of_class = densities();
+  if (of_class.empty() || !std::isfinite(cell.number)) return {};
+  const double value = within_range(cell.number);
+  const double weight =
+      of_class[contest.winner].log_at(value) - of_class[contest.runner_up].log_at(value);
+  return {{.value = fmt::format("{}", cell.number), .weight = weight}};
+}
+
+std::vector<Gaussian::Density> Gaussian::densities() const {
+  const Moments column = std::accumulate(classes_.begin(), classes_.end(), Moments{}, pooled);
+  if (column.deviation == 0) return {};
+  const double least = std::max(std::sqrt(variance_floor_) * column.deviation, smallest_scale);
+  std::vector<Density> densities;
+  densities.reserve(classes_.size());
+  for (const Moments& own : classes_) {
+    const Moments& known = own.count > 0 ? own : column;
+    densities.emplace_back(known.mean, std::max(known.deviation, least));
+  }
+  return densities;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,43 @@
+#pragma once
+
+// What every saved model shares: a format name, a version and a checksum.
+
+#include <cstdint>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "lpexplain/bayes.hpp"
+
+namespace lpexplain {
+
+using ModelJson = nlohmann::ordered_json;
+
+struct ModelFormat {
+  std::string_view name;
+  std::uint64_t version;        ///< The one that is written. All earlier ones are read.
+  std::string_view written_by;  ///< The command, for messages.
+};
+
+/// The text of a file that holds `model`.
+std::string seal_model(const ModelFormat& format, ModelJson model);
+
+/// Shows `read` the model in `text`. Throws InputError if the text is of another format or a later
+/// version, fails its checksum, or lacks what `read` asks of it.
+void open_model(const ModelFormat& format, std::string_view text,
+                const std::function<void(const ModelJson&)>& read);
+
+/// Unless `holds`, throws the InputError that calls the model damaged because of `fault`.
+void require_of_model(bool holds, std::string_view fault);
+
+/// A whole number from 0 to 2^53. JSON's own conversion would let a fraction or a sign pass.
+std::uint64_t model_count(const ModelJson& value);
+
+/// A classifier as part of a model.
+struct BayesFormat {
+  static ModelJson write(const NaiveBayes& classifier);
+  static NaiveBayes read(const ModelJson& json);
+};
+
+}  // namespace lpexplain
