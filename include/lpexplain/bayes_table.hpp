@@ -13,6 +13,7 @@
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/context.hpp"
 #include "lpexplain/matrix.hpp"
+#include "lpexplain/missing_cells.hpp"
 #include "lpexplain/read.hpp"
 #include "lpexplain/records.hpp"
 #include "lpexplain/table.hpp"
@@ -37,6 +38,15 @@ struct Training {
 /// Throws InputError if a named column is absent, none is usable, or there are under two classes.
 Training train_bayes(const Records& records, const TrainOptions& options,
                      const Context& context = {});
+
+/// The whole of a saved classifier. NaiveBayes's own `to_json` and `from_json` use the same format.
+struct BayesModel {
+  NaiveBayes classifier;
+  MissingCells missing;
+
+  [[nodiscard]] std::string to_json() const;
+  static BayesModel from_json(std::string_view json);
+};
 
 struct PredictOptions {
   std::string id;       ///< Adds this column of the table.

@@ -7,6 +7,7 @@
 
 #include "bayes/model_file.hpp"
 #include "bayes/state.hpp"
+#include "lpexplain/bayes_table.hpp"
 
 namespace lpexplain {
 namespace {
@@ -65,6 +66,12 @@ void read_likelihood(const ModelJson& json, std::size_t classes, Gaussian& colum
   }
 }
 
+std::string bayes_file(const NaiveBayes& classifier, const MissingCells& missing) {
+  ModelJson model = BayesFormat::write(classifier);
+  model["missing"] = missing;
+  return seal_model(bayes_format, std::move(model));
+}
+
 }  // namespace
 
 ModelJson BayesFormat::write(const NaiveBayes& classifier) {
@@ -108,15 +115,20 @@ NaiveBayes BayesFormat::read(const ModelJson& json) {
   return classifier;
 }
 
-std::string NaiveBayes::to_json() const {
-  return seal_model(bayes_format, BayesFormat::write(*this));
+std::string BayesModel::to_json() const { return bayes_file(classifier, missing); }
+
+BayesModel BayesModel::from_json(std::string_view json) {
+  BayesModel model{NaiveBayes({})};
+  open_model(bayes_format, json, [&](const ModelJson& saved) {
+    model = {BayesFormat::read(saved), saved.at("missing")};
+  });
+  return model;
 }
 
+std::string NaiveBayes::to_json() const { return bayes_file(*this, {}); }
+
 NaiveBayes NaiveBayes::from_json(std::string_view json) {
-  NaiveBayes classifier({});
-  open_model(bayes_format, json,
-             [&](const ModelJson& model) { classifier = BayesFormat::read(model); });
-  return classifier;
+  return BayesModel::from_json(json).classifier;
 }
 
 }  // namespace lpexplain

@@ -91,4 +91,13 @@ std::uint64_t model_count(const ModelJson& value) {
   return value.get<std::uint64_t>();
 }
 
+void to_json(ModelJson& json, const MissingCells& missing) {
+  json = {{"added", missing.added}, {"defaults", missing.defaults}};
+}
+
+void from_json(const ModelJson& json, MissingCells& missing) {
+  json.at("added").get_to(missing.added);
+  json.at("defaults").get_to(missing.defaults);
+}
+
 }  // namespace lpexplain

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "lpexplain/bayes.hpp"
+#include "lpexplain/missing_cells.hpp"
 
 namespace lpexplain {
 
@@ -33,6 +34,9 @@ void require_of_model(bool holds, std::string_view fault);
 
 /// A whole number from 0 to 2^53. JSON's own conversion would let a fraction or a sign pass.
 std::uint64_t model_count(const ModelJson& value);
+
+void to_json(ModelJson& json, const MissingCells& missing);
+void from_json(const ModelJson& json, MissingCells& missing);
 
 /// A classifier as part of a model.
 struct BayesFormat {

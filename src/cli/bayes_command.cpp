@@ -35,36 +35,42 @@ void show_notes(const std::vector<Note>& notes, Console& console) {
 }
 
 void run_bayes_train(const BayesRequest& request, Console& console) {
-  OutputFile model(request.model, {request.table});
+  OutputFile file(request.model, {request.table});
   const Context context = console.context();
   const auto records = read_records(request.table, request.format, context);
-  const Training training = train_bayes(*records, request.training, context);
+  Training training = train_bayes(*records, request.training, context);
   show_notes(training.notes, console);
-  model.write(training.classifier.to_json());
-  model.commit();
-  if (!console.quiet() && !model.is_standard_output()) OutputFile("-").write(to_summary(training));
+  const std::string summary = to_summary(training);
+  const BayesModel model{std::move(training.classifier), MissingCells::of(request.format)};
+  file.write(model.to_json());
+  file.commit();
+  if (!console.quiet() && !file.is_standard_output()) OutputFile("-").write(summary);
 }
 
 void run_bayes_predict(const BayesRequest& request, Console& console) {
   OutputFile csv(request.csv, {request.table, request.model});
-  const auto classifier = load_model<NaiveBayes>(request.model, request.table);
+  const auto [classifier, missing] = load_model<BayesModel>(request.model, request.table);
   const Context context = console.context();
-  const auto records = read_records(request.table, request.format, context);
+  const auto records = read_records(request.table, missing.applied_to(request.format), context);
   const auto write = [&](std::string_view lines) { csv.write(lines); };
   show_notes(predict_bayes(classifier, *records, write, request.prediction, context), console);
   csv.commit();
 }
 
+Evaluation evaluation_of(const BayesRequest& request, const Context& context) {
+  if (request.model.empty()) {
+    const auto records = read_records(request.table, request.format, context);
+    return cross_validate_bayes(*records, request.training, request.folds, context);
+  }
+  const auto [classifier, missing] = load_model<BayesModel>(request.model, request.table);
+  const auto records = read_records(request.table, missing.applied_to(request.format), context);
+  return evaluate_bayes(classifier, *records, request.training.label, context);
+}
+
 void run_bayes_evaluate(const BayesRequest& request, Console& console) {
   std::optional<OutputFile> json;
   if (request.json) json.emplace(*request.json, std::vector{request.table, request.model});
-  const Context context = console.context();
-  const auto records = read_records(request.table, request.format, context);
-  const Evaluation evaluation =
-      request.model.empty()
-          ? cross_validate_bayes(*records, request.training, request.folds, context)
-          : evaluate_bayes(load_model<NaiveBayes>(request.model, request.table), *records,
-                           request.training.label, context);
+  const Evaluation evaluation = evaluation_of(request, console.context());
   show_notes(evaluation.notes, console);
   if (json) {
     json->write(to_json(evaluation));
