@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
+#include "lpexplain/context.hpp"
 #include "lpexplain/explanation.hpp"
+#include "lpexplain/table.hpp"
 
 namespace lpexplain {
 
@@ -29,5 +32,36 @@ struct NamedFile {
 
 /// X.npy, SQ.npy, V.npy, S.npy, W.npy, and matched.npy for the outliers that S holds.
 std::vector<NamedFile> to_npy(const StageArrays& arrays);
+
+struct EdgeRow {
+  RowNumber row = 0;
+  double first = 0;  ///< Its values in the pair's two features.
+  double second = 0;
+};
+
+/// For each plot, the ordinary rows that lie where the explanation's sample has none. Without them,
+/// the outliers of a large table would look more alone than they are.
+using SparseEdge = std::map<FeaturePair, std::vector<EdgeRow>>;
+
+/// Reads `table` once, unless the sample holds every ordinary row.
+SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
+                            const Context& context = {});
+
+/// Each group's plots, as group-1-plot-1.svg and so on.
+std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& edge = {});
+
+/// Plain text, all of it.
+struct PageOptions {
+  std::string title = "Why these rows are outliers";
+  /// The sentences at the top. Default: the counts of rows, columns and groups.
+  std::vector<std::string> opening;
+  /// One for each group. Default: "Group 1" and so on.
+  std::vector<std::string> group_titles;
+};
+
+/// One page that needs no other file and no network. Its λ control offers
+/// `Explanation::alternatives`. With an empty `Explanation::selection`, it has no method figures.
+std::string to_html(const Explanation& explanation, const PageOptions& options = {},
+                    const SparseEdge& edge = {});
 
 }  // namespace lpexplain

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <list>
 #include <optional>
 #include <string>
@@ -27,7 +28,7 @@ void add_output_options(CLI::App& command, OutputOptions& options);
 class Outputs {
  public:
   /// Make it before the work starts. Throws InputError if a path cannot be written, is one of
-  /// `inputs`, or is given twice.
+  /// `inputs`, or is given twice. The first input is the table, and names the report.
   Outputs(OutputOptions options, std::vector<std::string> inputs);
 
   /// A further file, under the same checks. The caller fills it, and `write` commits it.
@@ -41,6 +42,9 @@ class Outputs {
   void write(const Explanation& explanation, const Table& table, Console& console);
 
  private:
+  using NameTest = bool (*)(const std::string&);
+
+  void check_folder(const std::filesystem::path& folder, NameTest may_replace) const;
   void fill_folder(const std::string& folder, const std::vector<NamedFile>& contents) const;
   void refuse_collision(const OutputFile& file, const std::string& path) const;
 

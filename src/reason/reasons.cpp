@@ -133,10 +133,16 @@ GroupReason introduce_rule(const Explanation& explanation, std::span<const Claus
                                         ? fmt::format("{} alone is {}", name, side)
                                         : "either column alone"};
   }
-  if (usual && breaks_a_relation(clauses, ordinary)) {
-    return {ReasonKind::combination, std::string(only_together)};
+  std::string sides;
+  if (clauses.size() == 1) {
+    const Threshold& second = clauses[0][1];
+    sides = fmt::format(" ({} is {} and {} is {})", name, side, explanation.features[second.feature],
+                        second.at_least ? "high" : "low");
   }
-  return {ReasonKind::both_columns, "both columns"};
+  if (usual && breaks_a_relation(clauses, ordinary)) {
+    return {ReasonKind::combination, std::string(only_together) + sides};
+  }
+  return {ReasonKind::both_columns, "both columns" + sides};
 }
 
 GroupReason reason_without_rule(const Explanation& explanation, const Group& group, bool usual) {

@@ -1,11 +1,35 @@
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
-target_include_directories(lpexplain SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_include_directories(lpexplain SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
+
+# Each asset becomes a string: page.css is assets::page_css.
+foreach(asset figure.html group.html method.html page.css page.html page.js plot.css)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${asset})
+  file(READ assets/${asset} text)
+  string(MAKE_C_IDENTIFIER ${asset} name)
+  string(APPEND asset_definitions
+    "inline constexpr std::string_view ${name} = R\"asset(${text})asset\";\n")
+endforeach()
+configure_file(assets.hpp.in embedded/report/assets.hpp @ONLY)
+target_include_directories(lpexplain PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 
 lpexplain_sources(lpexplain
+  axis.cpp
+  canvas.cpp
   csv.cpp
+  density.cpp
   json.cpp
+  layout.cpp
+  method_figures.cpp
   npy.cpp
   output_file.cpp
+  page.cpp
+  page_rows.cpp
+  plotter.cpp
+  rule_drawing.cpp
   safe_text.cpp
+  sparse_edge.cpp
   summary.cpp
+  svg_files.cpp
+  timeline.cpp
   wording.cpp)

@@ -9,28 +9,19 @@
 
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
+#include "report/csv_header.hpp"
 #include "report/wording.hpp"
 
 namespace lpexplain {
 namespace {
 
-std::string csv_header(const TableInfo& table) {
+std::vector<std::string> fixed_names(const TableInfo& table) {
   std::vector<std::string> names = {"row"};
   if (!table.id_column.empty()) names.emplace_back("id");
   if (!table.time_column.empty()) names.emplace_back("time");
   names.insert(names.end(), {"line", "group", "clear", "reason", "group_reason", "feature_x",
                              "feature_y", "score", "rarity"});
-  // Scripts rely on the names above, so a column of the table gives way.
-  const auto holds = [](const std::vector<std::string>& list, const std::string& name) {
-    return std::ranges::find(list, name) != list.end();
-  };
-  for (const std::string& feature : table.features) {
-    std::string name = feature;
-    while (holds(names, name) || (name != feature && holds(table.features, name))) name += "_input";
-    names.push_back(name);
-  }
-  std::ranges::transform(names, names.begin(), csv_field);
-  return fmt::format("{}\n", fmt::join(names, ","));
+  return names;
 }
 
 /// Excel reads a CSV file in a local code page, where these signs would come out garbled.
@@ -48,6 +39,19 @@ std::string with_ascii_signs(std::string text) {
 
 }  // namespace
 
+std::string csv_header(std::vector<std::string> names, const std::vector<std::string>& features) {
+  const auto holds = [](const std::vector<std::string>& list, const std::string& name) {
+    return std::ranges::find(list, name) != list.end();
+  };
+  for (const std::string& feature : features) {
+    std::string name = feature;
+    while (holds(names, name) || (name != feature && holds(features, name))) name += "_input";
+    names.push_back(name);
+  }
+  std::ranges::transform(names, names.begin(), csv_field);
+  return fmt::format("{}\n", fmt::join(names, ","));
+}
+
 std::string to_csv(const Explanation& explanation) {
   std::vector<std::string> group_reasons;
   group_reasons.reserve(explanation.groups.size());
@@ -55,7 +59,7 @@ std::string to_csv(const Explanation& explanation) {
     group_reasons.push_back(csv_field(with_ascii_signs(group.reason.text)));
   }
 
-  std::string csv = csv_header(explanation.table);
+  std::string csv = csv_header(fixed_names(explanation.table), explanation.table.features);
   const auto add = [&](std::string_view field) { csv.append(",").append(field); };
   const auto add_figure = [&](std::optional<double> value) {
     add(value ? fmt::format("{:.6g}", *value) : "");

@@ -3,22 +3,11 @@
 #include <string>
 
 #include "lpexplain/report.hpp"
-#include "reason/numbers.hpp"
 #include "report/json_text.hpp"
 #include "report/wording.hpp"
 
 namespace lpexplain {
 namespace {
-
-/// Scores are made in single precision: further digits would be noise.
-Json figure_json(std::optional<double> value) {
-  return value ? Json(round_to_digits(*value, 6)) : Json();
-}
-
-Json pair_json(const Explanation& explanation, std::optional<FeaturePair> pair) {
-  if (!pair) return {};
-  return Json::array({explanation.features[pair->first], explanation.features[pair->second]});
-}
 
 Json rule_json(const Explanation& explanation, const std::optional<Rule>& rule) {
   if (!rule) return {};
@@ -47,7 +36,7 @@ Json group_json(const Explanation& explanation, std::size_t index) {
   const Group& group = explanation.groups[index];
   Json plots = Json::array();
   for (const Plot& plot : group.plots) {
-    plots.push_back({{"features", pair_json(explanation, plot.features)},
+    plots.push_back({{"features", pair_json(explanation.features, plot.features)},
                      {"weight", figure_json(plot.weight)},
                      {"incrimination", figure_json(plot.incrimination)}});
   }
@@ -66,8 +55,8 @@ Json outlier_json(const Explanation& explanation, const Outlier& outlier) {
   if (!explanation.table.id_column.empty()) entry["id"] = outlier.label.id;
   if (outlier.label.time) entry["time"] = time_text(*outlier.label.time);
   entry["group"] = outlier.group + 1;
-  entry["best_pair"] = pair_json(explanation, outlier.best_pair);
-  entry["shown_pair"] = pair_json(explanation, outlier.shown_pair);
+  entry["best_pair"] = pair_json(explanation.features, outlier.best_pair);
+  entry["shown_pair"] = pair_json(explanation.features, outlier.shown_pair);
   entry["score"] = figure_json(outlier.score);
   entry["rarity"] = figure_json(outlier.rarity);
   entry["clear"] = or_null(outlier.clear);

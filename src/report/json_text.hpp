@@ -2,7 +2,11 @@
 
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <span>
 #include <string>
+
+#include "lpexplain/explanation.hpp"
+#include "reason/numbers.hpp"
 
 namespace lpexplain {
 
@@ -11,6 +15,15 @@ using Json = nlohmann::ordered_json;
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
+}
+
+/// Scores are made in single precision: further digits would be noise.
+inline Json figure_json(std::optional<double> value) {
+  return value ? Json(round_to_digits(*value, 6)) : Json();
+}
+
+inline Json pair_json(std::span<const std::string> features, std::optional<FeaturePair> pair) {
+  return pair ? Json::array({features[pair->first], features[pair->second]}) : Json();
 }
 
 /// One line of ASCII, so that no control character reaches a terminal.

@@ -1,9 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "lpexplain/output.hpp"
@@ -29,21 +26,6 @@ void add_notes(std::string& summary, const TableInfo& table, Note::Level level,
   }
 }
 
-/// The member with the middle score, among those that are odd in the group's own way if any is.
-const Outlier& typical_member(const Explanation& explanation, const Group& group,
-                              std::vector<std::size_t> members) {
-  const auto unlike = [&](std::size_t k) {
-    const Outlier& outlier = explanation.outliers[k];
-    return outlier.reason.kind != group.reason.kind || outlier.shown_pair != group.plots[0].features;
-  };
-  if (!std::ranges::all_of(members, unlike)) std::erase_if(members, unlike);
-  const auto middle = members.begin() + std::ssize(members) / 2;
-  std::ranges::nth_element(members, middle, {}, [&](std::size_t k) {
-    return std::tuple(explanation.outliers[k].score, k);
-  });
-  return explanation.outliers[*middle];
-}
-
 void add_group(std::string& summary, const Explanation& explanation, std::size_t index,
                const std::vector<std::size_t>& members, bool all_rows) {
   const Group& group = explanation.groups[index];
@@ -63,7 +45,7 @@ void add_group(std::string& summary, const Explanation& explanation, std::size_t
   if (all_rows) {
     for (const std::size_t k : members) add_row("", explanation.outliers[k]);
   } else if (group.clear.value_or(false) && !group.plots.empty() && !members.empty()) {
-    add_row("E.g.   ", typical_member(explanation, group, members));
+    add_row("E.g.   ", explanation.outliers[typical_member(explanation, group, members)]);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <tuple>
 
 #include "reason/numbers.hpp"
 
@@ -77,6 +78,20 @@ std::string time_text(double seconds) {
   const std::tm time = fmt::gmtime(whole);
   return whole % 86400 == 0 ? fmt::format("{:%Y-%m-%d}", time)
                             : fmt::format("{:%Y-%m-%d %H:%M:%S}", time);
+}
+
+std::size_t typical_member(const Explanation& explanation, const Group& group,
+                              std::vector<std::size_t> members) {
+  const auto unlike = [&](std::size_t k) {
+    const Outlier& outlier = explanation.outliers[k];
+    return outlier.reason.kind != group.reason.kind || outlier.shown_pair != group.plots[0].features;
+  };
+  if (!std::ranges::all_of(members, unlike)) std::erase_if(members, unlike);
+  const auto middle = members.begin() + std::ssize(members) / 2;
+  std::ranges::nth_element(members, middle, {}, [&](std::size_t k) {
+    return std::tuple(explanation.outliers[k].score, k);
+  });
+  return *middle;
 }
 
 }  // namespace lpexplain

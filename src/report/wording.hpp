@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 #include "lpexplain/explanation.hpp"
 
@@ -25,5 +26,10 @@ std::string row_phrase(const Explanation& explanation, const Outlier& outlier);
 
 /// Such as "2004-03-10 18:00:00", or the date alone at midnight.
 std::string time_text(double seconds);
+
+/// The example for a group that has plots: of `members`, which are positions in
+/// `explanation.outliers`, the one with the middle score among those odd in the group's own way.
+std::size_t typical_member(const Explanation& explanation, const Group& group,
+                           std::vector<std::size_t> members);
 
 }  // namespace lpexplain

@@ -1,0 +1,220 @@
+#include "report/plotter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <iterator>
+#include <numeric>
+#include <optional>
+#include <utility>
+
+#include "reason/numbers.hpp"
+#include "report/density.hpp"
+#include "report/rule_drawing.hpp"
+
+namespace lpexplain {
+namespace {
+
+constexpr std::size_t most_without_density = 2000;
+constexpr std::size_t most_heap_labels = 3;
+
+/// Empty if a value is missing.
+std::optional<Spot> spot_at(double across, double up) {
+  if (std::isnan(across) || std::isnan(up)) return {};
+  return Spot{canvas::x_at(std::clamp(across, 0.0, 1.0)), canvas::y_at(std::clamp(up, 0.0, 1.0))};
+}
+
+/// Path data that draws `stroke` at each spot that is kept.
+std::string strokes(std::span<const Spot> spots, std::span<const std::size_t> kept,
+                    std::string_view stroke) {
+  std::string path;
+  for (const std::size_t k : kept) {
+    fmt::format_to(std::back_inserter(path), "M{} {}{}", spots[k].x, spots[k].y, stroke);
+  }
+  return path;
+}
+
+constexpr std::string_view dot_stroke = "h.1";
+constexpr std::string_view cross_stroke = "m-5-5 10 10m0-10-10 10";
+
+std::string draw_members(std::span<const Spot> spots, std::size_t most_dots) {
+  const std::vector<std::size_t> kept = thin_out(spots, most_dots);
+  if (kept.size() > most_dots / 3) {  // A circle takes three times the bytes of a stroke.
+    return fmt::format(R"(<path class="crowd" d="{}"/>)", strokes(spots, kept, dot_stroke));
+  }
+  const int radius = kept.size() <= 20 ? 11 : kept.size() <= 150 ? 9 : 7;
+  std::string circles = R"(<g class="members">)";
+  for (const std::size_t k : kept) {
+    fmt::format_to(std::back_inserter(circles), R"(<circle cx="{}" cy="{}" r="{}"/>)", spots[k].x,
+                   spots[k].y, radius);
+  }
+  return circles += "</g>";
+}
+
+std::string draw_legend(std::string_view group, bool with_others) {
+  constexpr int y = 26;
+  int x = canvas::left + 10;
+  std::string legend;
+  const auto add = [&](const std::string& symbol, std::string_view text) {
+    legend += symbol + draw_text({x + 18, y + 8}, text, "key");
+    x += 62 + 13 * static_cast<int>(text_width(text));
+  };
+  add(fmt::format(R"(<circle class="members" cx="{}" cy="{}" r="9"/>)", x, y),
+      shorten_text(group, 18));
+  if (with_others) {
+    add(fmt::format(R"(<path class="others" d="M{} {}{}"/>)", x, y, cross_stroke), "other outliers");
+  }
+  add(fmt::format(R"(<circle class="swatch" cx="{}" cy="{}" r="7"/>)", x, y), "ordinary rows");
+  return legend;
+}
+
+/// Rows with the very same two values, which one dot would hide.
+struct Heap {
+  std::size_t count = 0;
+  std::pair<double, double> values;
+  auto operator<=>(const Heap&) const = default;
+};
+
+/// Largest first. Only heaps large enough to show in a few hundred of the rows are found.
+std::vector<Heap> find_heaps(const Matrix<double>& values, std::span<const std::size_t> rows,
+                             std::size_t x, std::size_t y) {
+  const auto values_of = [&](std::size_t row) { return std::pair(values(row, x), values(row, y)); };
+  std::map<std::pair<double, double>, std::size_t> seen;
+  const std::size_t stride = rows.size() / 400 + 1;
+  for (std::size_t k = 0; k < rows.size(); k += stride) {
+    const auto pair = values_of(rows[k]);
+    if (!std::isnan(pair.first) && !std::isnan(pair.second)) ++seen[pair];
+  }
+  std::vector<Heap> heaps;
+  for (const auto& [pair, count] : seen) {
+    if (count < 2 || count * stride < rows.size() / 25) continue;
+    const auto all = std::ranges::count(rows, pair, values_of);
+    heaps.push_back({static_cast<std::size_t>(all), pair});
+  }
+  std::ranges::sort(heaps, std::greater());
+  return heaps;
+}
+
+}  // namespace
+
+Plotter::Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots)
+    : explanation_(explanation), edge_(edge), most_dots_(most_dots), layout_(explanation, edge) {}
+
+std::string Plotter::label_heaps(FeaturePair pair, const Matrix<double>& values,
+                                 std::span<const std::size_t> rows, bool ordinary) {
+  const Axis& x = layout_[pair.first].axis;
+  const Axis& y = layout_[pair.second].axis;
+  if (x.jitter() > 0 && y.jitter() > 0) return {};  // Jitter has spread them out.
+  const auto all_ordinary = explanation_.table.rows - std::ssize(explanation_.outliers);
+  const bool sampled = ordinary && all_ordinary > std::ssize(rows);
+
+  std::string labels;
+  std::vector<Spot> labelled;
+  for (const Heap& heap : find_heaps(values, rows, explanation_.feature_columns[pair.first],
+                                     explanation_.feature_columns[pair.second])) {
+    const Spot spot = {canvas::x_at(x.position(heap.values.first)),
+                       canvas::y_at(y.position(heap.values.second))};
+    const bool crowded = std::ranges::any_of(labelled, [&](Spot other) {
+      return std::abs(other.x - spot.x) < 300 && std::abs(other.y - spot.y) < 40;
+    });
+    if (crowded || labelled.size() == most_heap_labels || (ordinary && heap.count < 20)) continue;
+    labelled.push_back(spot);
+
+    const auto count = static_cast<std::int64_t>(heap.count);
+    const std::string text = sampled ? percent_text(count, std::ssize(rows)) + " of ordinary rows"
+                                     : count_text(count, ordinary ? "ordinary row" : "row");
+    // Towards the middle, and the group's further out, as both kinds may share a spot.
+    const int across = spot.x < canvas::x_at(0.55) ? 1 : -1;
+    const int down = (spot.y < canvas::y_at(0.8) ? 1 : -1) * (ordinary ? 20 : 52);
+    labels += fmt::format(R"(<circle class="heap{}" cx="{}" cy="{}" r="13"/>)",
+                          ordinary ? "" : " own", spot.x, spot.y);
+    labels += fmt::format(R"(<path class="leader" d="M{} {}l{} {}"/>)", spot.x, spot.y, 34 * across, down);
+    labels += draw_text({spot.x + 40 * across, spot.y + down + 8}, text,
+                        ordinary ? "label" : "label strong", across > 0 ? "start" : "end");
+  }
+  return labels;
+}
+
+const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
+  const auto [entry, is_new] = backdrops_.try_emplace(pair);
+  Backdrop& backdrop = entry->second;
+  if (!is_new) return backdrop;
+
+  const FeatureLayout& x = layout_[pair.first];
+  const FeatureLayout& y = layout_[pair.second];
+  std::vector<Spot> spots;
+  std::vector<RowNumber> rows;
+  const auto add = [&](std::optional<Spot> spot, RowNumber row) {
+    if (!spot) return;
+    spots.push_back(*spot);
+    rows.push_back(row);
+  };
+  const std::vector<RowNumber>& numbers = explanation_.ordinary_rows;
+  for (std::size_t k = 0; k < x.ordinary.size(); ++k) {
+    add(spot_at(x.ordinary[k], y.ordinary[k]), numbers.empty() ? 0 : numbers[k]);
+  }
+  if (const auto edge = edge_.find(pair); edge != edge_.end()) {
+    for (const EdgeRow& row : edge->second) {
+      add(spot_at(x.axis.position(row.first), y.axis.position(row.second)), row.row);
+    }
+  }
+
+  const bool dense = spots.size() > most_without_density;
+  if (dense) {
+    const Density density(spots);
+    backdrop.drawing = density.draw();
+    const std::vector<Spot> all_spots = std::exchange(spots, {});
+    const std::vector<RowNumber> all_rows = std::exchange(rows, {});
+    for (std::size_t k = 0; k < all_spots.size(); ++k) {
+      if (!density.covers(all_spots[k])) add(all_spots[k], all_rows[k]);
+    }
+  }
+  const std::vector<std::size_t> kept = thin_out(spots, most_dots_);
+  std::vector<RowNumber> kept_rows;
+  for (const std::size_t k : kept) {
+    if (!numbers.empty()) kept_rows.push_back(rows[k]);
+  }
+  backdrop.drawing +=
+      fmt::format(R"(<path class="ordinary{}" d="{}" data-rows="{}"/>)", dense ? " fine" : "",
+                  strokes(spots, kept, dot_stroke), fmt::join(kept_rows, " "));
+
+  std::vector<std::size_t> sample(x.ordinary.size());
+  std::iota(sample.begin(), sample.end(), std::size_t{0});
+  backdrop.labels = label_heaps(pair, explanation_.ordinary_values, sample, true);
+  return backdrop;
+}
+
+DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
+  const FeatureLayout& x = layout_[key.pair.first];
+  const FeatureLayout& y = layout_[key.pair.second];
+  std::vector<std::size_t> members;
+  std::vector<Spot> member_spots, other_spots;
+  for (std::size_t k = 0; k < explanation_.outliers.size(); ++k) {
+    const bool member = explanation_.outliers[k].group == key.group;
+    if (member) members.push_back(k);
+    const std::optional<Spot> spot = spot_at(x.outliers[k], y.outliers[k]);
+    if (spot) (member ? member_spots : other_spots).push_back(*spot);
+  }
+  const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
+  const RuleDrawing limits = rule ? draw_rule(*rule, key.pair, x.axis, y.axis) : RuleDrawing();
+  const Backdrop& ordinary = backdrop(key.pair);
+
+  DrawnPlot plot;
+  plot.drawing = fmt::format(
+      R"({}{}{}{}<path class="others" d="{}"/>{}{}{}{}{})", limits.shade,
+      layout_.draw_axis_of(key.pair.first, Side::horizontal),
+      layout_.draw_axis_of(key.pair.second, Side::vertical), ordinary.drawing,
+      strokes(other_spots, thin_out(other_spots, most_dots_ / 4), cross_stroke),
+      draw_members(member_spots, most_dots_), limits.lines, ordinary.labels,
+      label_heaps(key.pair, explanation_.outlier_values, members, false),
+      draw_legend(legend, !other_spots.empty()));
+  if (const auto lost = std::ssize(members) - std::ssize(member_spots); lost > 0) {
+    plot.caveat = fmt::format("{} of the group's {} cannot be drawn here: a value is missing.",
+                              count_text(lost), count_text(std::ssize(members), "row"));
+  }
+  return plot;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lpexplain/report.hpp"
+#include "report/layout.hpp"
+
+namespace lpexplain {
+
+struct DrawnPlot {
+  std::string drawing;  ///< What goes inside an <svg> of the canvas's size. It needs plot.css.
+  std::string caveat;   ///< Plain text: what the plot cannot show. May be empty.
+};
+
+/// Draws the scatter plots, for the page and the SVG files alike.
+class Plotter {
+ public:
+  /// No layer of a plot gets more than `most_dots`: where they crowd, one stands for several.
+  Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots);
+
+  /// `legend` names the group.
+  DrawnPlot draw(PlotKey key, std::string_view legend);
+
+  Layout& layout() { return layout_; }
+
+ private:
+  /// The ordinary rows, which every plot of a pair shares.
+  struct Backdrop {
+    std::string drawing;
+    std::string labels;
+  };
+
+  const Backdrop& backdrop(FeaturePair pair);
+  std::string label_heaps(FeaturePair pair, const Matrix<double>& values,
+                          std::span<const std::size_t> rows, bool ordinary);
+
+  const Explanation& explanation_;
+  const SparseEdge& edge_;
+  std::size_t most_dots_;
+  Layout layout_;
+  std::map<FeaturePair, Backdrop> backdrops_;
+};
+
+}  // namespace lpexplain

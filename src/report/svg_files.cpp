@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <string>
+#include <vector>
+
+#include "lpexplain/output.hpp"
+#include "lpexplain/report.hpp"
+#include "reason/numbers.hpp"
+#include "report/assets.hpp"
+#include "report/plotter.hpp"
+#include "report/wording.hpp"
+
+namespace lpexplain {
+namespace {
+
+constexpr std::size_t dots_in_a_file = 6000;
+constexpr std::size_t caption_width = 68;
+constexpr int caption_line_height = 32;
+
+/// The plot, with its caption below.
+std::string svg_file(const DrawnPlot& plot, const std::string& title, const std::string& caption) {
+  std::string lines;
+  int y = canvas::height;
+  for (const std::string& paragraph : {caption, plot.caveat}) {
+    for (const std::string& line : wrap_text(paragraph, caption_width)) {
+      lines += draw_text({12, y += caption_line_height}, line, "caption");
+    }
+  }
+  const int height = y + caption_line_height / 2;
+  return fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" class="plot" role="img" )"
+                     R"(viewBox="0 0 {0} {1}" width="{2}" height="{3}">)"
+                     "\n<title>{4}</title>\n<style>\n{5}</style>\n"
+                     R"(<rect width="{0}" height="{1}" fill="#fff"/>)"
+                     "\n{6}\n{7}\n</svg>\n",
+                     canvas::width, height, canvas::width * 5 / 8, height * 5 / 8, html_text(title),
+                     assets::plot_css, plot.drawing, lines);
+}
+
+}  // namespace
+
+std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& edge) {
+  Plotter plotter(explanation, edge, dots_in_a_file);
+  std::vector<NamedFile> files;
+  for (std::size_t index = 0; index < explanation.groups.size(); ++index) {
+    const Group& group = explanation.groups[index];
+    const std::string name = fmt::format("Group {}", index + 1);
+    const std::string caption =
+        fmt::format("{}, {}. Why: {}.", name, count_text(static_cast<std::int64_t>(group.size), "row"),
+                    group.reason.text);
+    for (std::size_t rank = 0; rank < group.plots.size(); ++rank) {
+      const FeaturePair pair = group.plots[rank].features;
+      files.push_back({fmt::format("group-{}-plot-{}.svg", index + 1, rank + 1),
+                       svg_file(plotter.draw({index, pair}, name),
+                                name + ": " + pair_phrase(explanation, pair), caption)});
+    }
+  }
+  return files;
+}
+
+}  // namespace lpexplain
