@@ -6,9 +6,10 @@ lpexplain_sources(lpexplain_cli
   main.cpp
   method_options.cpp
   output_options.cpp
-  signals.cpp)
+  signals.cpp
+  table_options.cpp)
 set_target_properties(lpexplain_cli PROPERTIES OUTPUT_NAME lpexplain)
 target_compile_definitions(lpexplain_cli PRIVATE LPEXPLAIN_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and CLI11 takes twice as long to compile at -O3.
 target_compile_options(lpexplain_cli PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(lpexplain_cli PRIVATE lpexplain lpexplain_internal CLI11::CLI11)
+target_link_libraries(lpexplain_cli PRIVATE lpexplain::io lpexplain_internal CLI11::CLI11)

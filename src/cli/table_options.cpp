@@ -4,6 +4,8 @@
 #include <map>
 #include <string>
 
+#include "cli/number_option.hpp"
+
 namespace lpexplain::cli {
 namespace {
 
@@ -90,9 +92,7 @@ void add_format_options(CLI::App& command, FormatOptions& options) {
                ->check(CLI::IsMember({"dmy", "mdy"})),
            command.add_flag_function("--header,!--no-header", set_header,
                                      "Whether the first row names the columns"),
-           command.add_option("--skip-lines", options.skip_lines, "Lines above the table")
-               ->check(CLI::NonNegativeNumber.description(""))
-               ->type_name("N"),
+           add_number(command, "--skip-lines", options.skip_lines, "Lines above the table"),
            command.add_option("--sheet", options.sheet, "A sheet, or an array of a .mat or .npz")
                ->type_name("NAME"),
        }) {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "lpexplain/context.hpp"
+
+namespace lpexplain::io {
+
+/// Bytes that any thread can read at any offset: a file, or a spool. A spool lives in memory while
+/// it is small, and then in a temporary file that has no name.
+class Bytes {
+ public:
+  /// A spool.
+  Bytes() = default;
+  explicit Bytes(std::string content);
+
+  /// A regular file as it stands. Standard input ("-") and pipes are spooled.
+  static Bytes open(const std::filesystem::path& path, const Context& context);
+
+  /// For spools only.
+  void append(std::string_view more);
+
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// `count` bytes, or as many as there are. The view is valid until `buffer` or this changes.
+  std::string_view read(std::uint64_t offset, std::size_t count, std::string& buffer) const;
+  [[nodiscard]] std::string read(std::uint64_t offset, std::size_t count) const;
+
+  /// A name for libraries that open files themselves.
+  std::string path();
+
+ private:
+  class Descriptor;
+
+  void move_to_disk();
+
+  std::shared_ptr<Descriptor> file_;  ///< Null while in memory.
+  std::string memory_;
+  std::string path_;
+  std::uint64_t size_ = 0;
+};
+
+}  // namespace lpexplain::io

@@ -1,0 +1,62 @@
+#include "io/cell.hpp"
+
+#include <algorithm>
+
+#include "support/ascii.hpp"
+
+namespace lpexplain::io {
+
+std::string_view trim_blanks(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  while (true) {
+    text = trim(text);
+    if (text.starts_with(no_break_space)) {
+      text.remove_prefix(no_break_space.size());
+    } else if (text.ends_with(no_break_space)) {
+      text.remove_suffix(no_break_space.size());
+    } else {
+      return text;
+    }
+  }
+}
+
+CellReader::CellReader(const FormatOptions& options) {
+  if (options.default_missing)
+    words_ = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "NaT", "null", "?"};
+  for (const std::string& given : options.missing) {
+    const std::string_view word = trim_blanks(given);
+    words_.emplace_back(word);
+    const auto code = read_number(word, options.decimal.value_or('.'));
+    if (!code || code->kind != Kind::number) continue;
+    codes_.push_back(code->value);
+    // An array of floats holds -999.9 rounded.
+    if (std::abs(code->value) <= std::numeric_limits<float>::max()) {
+      const double rounded = static_cast<float>(code->value);
+      if (rounded != code->value && rounded != 0) codes_.push_back(rounded);
+    }
+  }
+}
+
+bool CellReader::is_missing_word(std::string_view text) const {
+  return text.empty() || std::any_of(words_.begin(), words_.end(), [&](const std::string& word) {
+           return same_letters(word, text);
+         });
+}
+
+bool CellReader::is_missing(std::string_view text) const {
+  return codes_.empty() ? is_missing_word(trim_blanks(text)) : read(text, {}).kind == Kind::missing;
+}
+
+Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
+  text = trim_blanks(text);
+  if (is_missing_word(text)) return {Kind::missing};
+  if (spelling.compact_dates) {
+    if (const auto date = read_moment(text, spelling)) return *date;
+  }
+  if (const auto number = read_number(text, spelling.decimal)) {
+    return is_code(number->value) ? Cell{Kind::missing, no_value, number->clue} : *number;
+  }
+  return read_moment(text, spelling).value_or(Cell{});
+}
+
+}  // namespace lpexplain::io

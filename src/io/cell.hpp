@@ -1,0 +1,108 @@
+#pragma once
+
+// What one cell of text means.
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::io {
+
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+/// The first three have a value: a time is in hours, and a date in days since 1970-01-01.
+enum class Kind : std::uint8_t { number, time, date, word, infinite, missing };
+constexpr std::size_t kind_count = 6;
+constexpr bool has_value(Kind kind) { return kind <= Kind::date; }
+
+/// What a cell shows, or leaves open, about how its column is spelled.
+enum class Clue : std::uint8_t {
+  none,
+  point,           ///< 1.5
+  comma,           ///< 1,5
+  point_or_group,  ///< 1.234
+  comma_or_group,  ///< 1,234
+  day_first,       ///< 13/01/2024
+  month_first,     ///< 01/13/2024
+  either_order,    ///< 01/02/2024
+  dotted_time,     ///< 18.00.00
+};
+constexpr std::size_t clue_count = 9;
+
+struct Cell {
+  Kind kind = Kind::word;
+  double value = no_value;
+  Clue clue = Clue::none;
+};
+
+/// How a column's cells are read where they could mean two things.
+struct Spelling {
+  char decimal = '.';
+  DateOrder order = DateOrder::day_first;
+  bool dotted_times = false;   ///< 10.03.04 is a time, not a date.
+  bool compact_dates = false;  ///< 20040310 is a date, not a number.
+  bool operator==(const Spelling&) const = default;
+};
+
+/// Reads a finite number with no ornament. Nearly every cell of a table takes this path.
+inline bool read_plain_number(std::string_view text, char decimal, double& value) {
+  const char* const end = text.data() + text.size();
+  const fast_float::parse_options format(fast_float::chars_format::general, decimal);
+  const auto [stop, error] = fast_float::from_chars_advanced(text.data(), end, value, format);
+  return error == std::errc() && stop == end && std::isfinite(value);
+}
+
+/// Reads a number as people write them: 1 234,5 or $1,234.50 or (12) or 5%. `decimal` only settles
+/// a case such as 1,234.
+std::optional<Cell> read_number(std::string_view text, char decimal);
+
+/// Reads a date, a time of day, or both.
+std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling);
+
+/// Also takes off no-break spaces.
+std::string_view trim_blanks(std::string_view text);
+
+/// Knows which cells mean no value.
+class CellReader {
+ public:
+  explicit CellReader(const FormatOptions& options);
+
+  [[nodiscard]] Cell read(std::string_view text, const Spelling& spelling) const;
+  /// The same, but that a plain number comes without its clue.
+  [[nodiscard]] Cell read_fast(std::string_view text, const Spelling& spelling) const {
+    double number = 0;
+    const bool plain = !spelling.compact_dates && read_plain_number(text, spelling.decimal, number);
+    return plain ? read(number) : read(text, spelling);
+  }
+  [[nodiscard]] Cell read(double number) const {
+    if (std::isnan(number) || is_code(number)) return {Kind::missing};
+    return std::isinf(number) ? Cell{Kind::infinite} : Cell{Kind::number, number};
+  }
+
+  [[nodiscard]] bool is_missing(std::string_view text) const;
+
+  /// Whether --missing names this number.
+  [[nodiscard]] bool is_code(double number) const {
+    for (const double code : codes_) {
+      if (number == code) return true;
+    }
+    return false;
+  }
+
+ private:
+  [[nodiscard]] bool is_missing_word(std::string_view text) const;
+
+  std::vector<std::string> words_;
+  std::vector<double> codes_;
+};
+
+}  // namespace lpexplain::io

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/bytes.hpp"
+#include "lpexplain/context.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain::io {
+
+/// Valid UTF-8.
+struct Text {
+  Bytes bytes;
+  std::uint64_t start = 0;  ///< Past any byte-order mark.
+  std::vector<Note> notes;
+};
+
+/// Without an `encoding`, uchardet names one. A file that is UTF-8 already is not copied.
+Text decode(Bytes raw, const std::string& encoding, const Context& context);
+
+bool is_utf8(std::string_view text);
+
+}  // namespace lpexplain::io

@@ -1,0 +1,176 @@
+#include <algorithm>
+
+#include "io/formats.hpp"
+#include "io/layout.hpp"
+#include "io/limits.hpp"
+#include "io/marks.hpp"
+#include "io/message.hpp"
+#include "reason/numbers.hpp"
+#include "support/ascii.hpp"
+#include "support/progress.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// With its cells and their values, a block of this size stays in a core's own cache.
+constexpr std::size_t block_bytes = std::size_t{1} << 17;
+
+/// Whole rows of the file.
+struct Extent {
+  std::uint64_t offset;
+  std::size_t size;
+  RowNumber first_line;
+};
+
+std::vector<Extent> cut_into_blocks(const Bytes& bytes, const Layout& layout,
+                                    const Context& context) {
+  constexpr std::size_t first_look = 4096;  // Past the block, for the end of its last row.
+  std::vector<Extent> extents;
+  std::string buffer;
+  RowNumber line = layout.first_line;
+  for (std::uint64_t offset = layout.begin; offset < layout.end;) {
+    check_stop(context);
+    std::string_view text;
+    std::optional<std::size_t> size;
+    for (std::size_t look = first_look; !size; look = std::min(look * 8, max_row_bytes + 1)) {
+      const std::uint64_t left = layout.end - offset;
+      text = bytes.read(offset, std::min<std::uint64_t>(block_bytes + look, left), buffer);
+      size = find_row_end(text, block_bytes, layout.dialect,
+                          text.size() == left || look > max_row_bytes);
+    }
+    extents.push_back({offset, *size, line});
+    const std::string_view block = text.substr(0, *size);
+    const std::string_view before_last_row = block.substr(0, block_bytes);
+    if (block.size() - before_last_row.size() > max_row_bytes) {
+      check_row_bytes(block.size(), line + static_cast<RowNumber>(count_bytes(
+                                               before_last_row, layout.dialect.newline)));
+    }
+    line += static_cast<RowNumber>(count_bytes(block, layout.dialect.newline));
+    offset += block.size();
+  }
+  return extents;
+}
+
+class DelimitedSource final : public Source {
+ public:
+  DelimitedSource(Bytes bytes, Layout layout, const Context& context)
+      : bytes_(std::move(bytes)),
+        layout_(std::move(layout)),
+        extents_(cut_into_blocks(bytes_, layout_, context)),
+        has_names_(std::any_of(
+            layout_.names.begin(), layout_.names.end(),
+            [](const std::string& name) { return !name.empty() && is_letter(name.front()); })) {
+    info = {.columns = name_columns(layout_.names),
+            .notes = layout_.notes,
+            .blocks = extents_.size(),
+            .delimiter = layout_.dialect.delimiter};
+  }
+
+  void read(std::size_t index, Block& block) const override {
+    constexpr std::size_t most_cells = std::size_t{1} << 23;
+    const Extent& extent = extents_[index];
+    const std::string_view text = bytes_.read(extent.offset, extent.size, block.buffer);
+    block.columns = layout_.names.size();
+    block.cells.clear();
+    block.lines.clear();
+    block.quirks = {};
+    RowSplitter splitter(text, layout_.dialect, extent.first_line, block.scratch);
+    while (!splitter.done()) {
+      const SplitRow row = splitter.next(block.cells);
+      const auto cells = std::span(block.cells).last(row.cells);
+      if (holds_data(row, cells, block.quirks)) {
+        if (row.cells != block.columns || row.spans_lines || row.stray_quote) {
+          const bool unended = splitter.done() && text.back() != layout_.dialect.newline;
+          judge_irregular(row, cells, unended, block.quirks);
+        }
+        block.lines.push_back(row.line);
+      }
+      const std::size_t kept = block.lines.size() * block.columns;
+      if (kept > most_cells) {
+        refuse("the rows near line {} have far fewer cells than the table's {} columns", row.line,
+               block.columns);
+      }
+      block.cells.resize(kept);
+    }
+    block.rows = block.lines.size();
+  }
+
+ private:
+  using Cells = std::span<const std::string_view>;
+
+  static bool all_empty(Cells cells) {
+    return std::all_of(cells.begin(), cells.end(),
+                       [](std::string_view cell) { return cell.empty(); });
+  }
+
+  bool holds_data(const SplitRow& row, Cells cells, Quirks& quirks) const {
+    if (all_empty(cells)) return false;
+    // An id such as #12 starts a row, not a comment.
+    if (cells.front().starts_with('#') &&
+        (cells.size() != layout_.names.size() || cells.front().starts_with("# ")) &&
+        (layout_.full_row > 0 || all_empty(cells.subspan(1)))) {
+      quirks.add(Quirks::comment, row.line);
+      return false;
+    }
+    if (has_names_ &&
+        std::equal(cells.begin(), cells.end(), layout_.names.begin(), layout_.names.end())) {
+      quirks.add(Quirks::repeated_header, row.line);
+      return false;
+    }
+    return true;
+  }
+
+  /// Whether each line of `text` would be a whole row if quotation marks were plain text.
+  [[nodiscard]] bool could_be_rows(std::string_view text) const {
+    SplitScratch scratch;
+    RowSplitter lines(text, {layout_.dialect.delimiter, '\0', layout_.dialect.newline}, 1, scratch);
+    std::vector<std::string_view> cells;
+    while (!lines.done()) {
+      cells.clear();
+      if (lines.next(cells).cells != layout_.names.size() && !all_empty(cells)) return false;
+    }
+    return true;
+  }
+
+  /// Refuses the row, or notes what is odd about it. `unended`: the file stops inside its line.
+  void judge_irregular(const SplitRow& row, Cells cells, bool unended, Quirks& quirks) const {
+    const std::size_t width = layout_.names.size();
+    const bool is_short = cells.size() < layout_.full_row;
+    if (row.spans_lines && !layout_.trust_quotes && could_be_rows(row.text)) {
+      refuse(
+          "a quotation mark on line {} joins lines that could each be a row; give --quote none "
+          "if they are rows, or --quote '{}' if they are one",
+          row.line, layout_.dialect.quote);
+    }
+    if (cells.size() > width && !all_empty(cells.subspan(width))) {
+      refuse(
+          "line {} has {} cells, but the table has {}; a cell that holds the delimiter needs "
+          "quotes, or --delimiter, --quote or --skip-lines must say how to read the file",
+          row.line, cells.size(), count_text(static_cast<RowNumber>(width), "column"));
+    }
+    if (unended && is_short) {
+      refuse("it is cut off: it ends inside line {}, after {} of {} cells", row.line, cells.size(),
+             layout_.full_row);
+    }
+    if (unended && row.stray_quote && count_bytes(row.text, layout_.dialect.quote) % 2 == 1) {
+      refuse("it is cut off inside a quoted cell on line {}, unless --quote none is right",
+             row.line);
+    }
+    if (is_short) quirks.add(Quirks::short_row, row.line);
+    if (row.stray_quote) quirks.add(Quirks::stray_quote, row.line);
+    if (row.spans_lines) quirks.add(Quirks::spans_lines, row.line);
+  }
+
+  Bytes bytes_;
+  Layout layout_;
+  std::vector<Extent> extents_;
+  bool has_names_;  ///< Words, which no row of data would repeat.
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_delimited(Bytes text, Layout layout, const Context& context) {
+  return std::make_unique<DelimitedSource>(std::move(text), std::move(layout), context);
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,80 @@
+#include <atomic>
+
+#include "io/formats.hpp"
+#include "io/open.hpp"
+#include "io/spelling.hpp"
+#include "io/waves.hpp"
+#include "support/threads.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// Opening makes no pass over the cells, so each column's spelling is that of the first block.
+class FileRecords final : public Records {
+ public:
+  FileRecords(std::unique_ptr<Source> source, const FormatOptions& options)
+      : source_(std::move(source)),
+        reader_(options),
+        spellings_(guess_spellings(*source_, reader_, options, rows_to_guess_from)),
+        info_{source_->info.names(), source_->info.notes} {}
+
+  [[nodiscard]] const RecordsInfo& info() const override { return info_; }
+
+  void scan(const Context& context, const Visitor& visit) const override {
+    constexpr std::size_t blocks_per_thread = 4;
+    std::vector<Block> wave;
+    with_threads(context.threads, [&] { wave.resize(blocks_per_thread * thread_count()); });
+    const auto read = [&](std::size_t index) {
+      Block& block = wave[index % wave.size()];
+      source_->read(index, block);
+      block.spell_out();
+    };
+    RowNumber rows = 0;
+    Quirks quirks;
+    const auto show = [&](std::size_t begin, std::size_t end) {
+      std::vector<RecordBatch> batches;
+      for (const Block& block : std::span(wave).first(end - begin)) {
+        if (block.rows > 0)
+          batches.push_back({rows, block.rows, block.columns, block.cells, block.lines});
+        rows += static_cast<RowNumber>(block.rows);
+        quirks.add(block.quirks);
+      }
+      if (!batches.empty()) visit(batches);
+    };
+    in_waves(context, source_->info.blocks, wave.size(), read, show);
+
+    // Only a whole pass finds these, too late for `info`.
+    if (quirks_told_.exchange(true) || !context.on_notice) return;
+    for (const Note& note : quirks.notes()) context.on_notice(note.text);
+  }
+
+  [[nodiscard]] bool is_missing(std::string_view cell) const override {
+    return reader_.is_missing(cell);
+  }
+
+  [[nodiscard]] std::optional<double> number(std::size_t column,
+                                             std::string_view text) const override {
+    if (source_->info.columns[column].declared_text) return std::nullopt;
+    const Cell cell = reader_.read_fast(text, spellings_[column].spelling);
+    return cell.kind == Kind::number || cell.kind == Kind::time ? std::optional(cell.value)
+                                                                : std::nullopt;
+  }
+
+ private:
+  static constexpr std::size_t rows_to_guess_from = 2000;
+
+  std::unique_ptr<Source> source_;
+  CellReader reader_;
+  std::vector<ColumnSpelling> spellings_;
+  RecordsInfo info_;
+  mutable std::atomic<bool> quirks_told_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Records> open_records(Bytes bytes, const FormatOptions& options,
+                                      const Context& context) {
+  return std::make_unique<FileRecords>(open_source(std::move(bytes), options, context), options);
+}
+
+}  // namespace lpexplain::io

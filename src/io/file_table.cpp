@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <cmath>
+
+#include "io/formats.hpp"
+#include "io/message.hpp"
+#include "io/missing_codes.hpp"
+#include "io/open.hpp"
+#include "io/outlier_choice.hpp"
+#include "io/roles.hpp"
+#include "reason/numbers.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+class FileTable final : public Table {
+ public:
+  FileTable(Survey survey, Roles roles) : survey_(std::move(survey)), roles_(std::move(roles)) {}
+
+  [[nodiscard]] const TableInfo& info() const override { return roles_.info; }
+
+  void scan(const Context& context, std::span<const std::size_t> features,
+            const Visitor& visit) const override {
+    std::vector<Field> fields;
+    for (const std::size_t feature : features) fields.push_back(roles_.features.at(feature));
+    survey_.scan(context, fields, visit);
+  }
+
+  [[nodiscard]] Matrix<double> fetch(const Context& context,
+                                     std::span<const RowNumber> rows) const override {
+    return survey_.fetch(context, roles_.features, rows);
+  }
+
+  [[nodiscard]] std::vector<RowLabel> label(const Context& context,
+                                            std::span<const RowNumber> rows) const override {
+    std::vector<RowLabel> labels(rows.size());
+    survey_.visit_rows(context, rows,
+                       [&](std::size_t position, const Block& block, std::size_t row) {
+                         RowLabel& label = labels[position];
+                         if (block.is_text()) label.line = block.lines[row];
+                         if (roles_.id) label.id = block.text(row, *roles_.id);
+                         label.time = time_of(block, row);
+                       });
+    return labels;
+  }
+
+ private:
+  [[nodiscard]] std::optional<double> time_of(const Block& block, std::size_t row) const {
+    std::optional<double> seconds;
+    for (const Clock& clock : roles_.clocks) {
+      const double part = survey_.value(block, row, clock.field) * clock.seconds_per_unit;
+      if (std::isnan(part)) break;
+      seconds = std::round((seconds.value_or(0) + part) * 1000) / 1000;
+    }
+    return seconds;
+  }
+
+  Survey survey_;
+  Roles roles_;
+};
+
+void require_features(const Survey& survey, const Roles& roles) {
+  if (!roles.features.empty()) return;
+  std::vector<std::string> columns;
+  bool all_missing = true;
+  for (const SkippedColumn& column : roles.info.skipped_columns) {
+    columns.push_back(fmt::format("{} ({})", cite(column.name), column.reason));
+    all_missing &= column.reason == "empty" || column.reason == "label";
+  }
+  if (all_missing)
+    refuse("every value in its {} is missing (empty or NaN)", count_text(survey.rows(), "row"));
+  refuse("it has no column of numbers to use, only {}{}", listed(columns),
+         survey.info().columns.size() == 1 ? "; if that is several columns, give --delimiter" : "");
+}
+
+}  // namespace
+
+Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& context) {
+  std::unique_ptr<Source> source = open_source(std::move(bytes), options.format, context);
+  OutlierChoice choice(source->info, options);
+  Survey survey(std::move(source), options.format, context,
+                [&](std::size_t index, const Block& block) { choice.observe(index, block); });
+  // Named features make a table of no rows well defined, as a day without new rows needs.
+  if (survey.rows() == 0 && options.columns.features.empty()) refuse("it has no rows of data");
+
+  OutlierChoice::Result chosen = choice.decide(survey, context);
+  Roles roles = assign_roles(survey, options.columns, chosen.reserved);
+  require_features(survey, roles);
+
+  std::vector<Note> notes = find_missing_codes(survey, roles.features, context);
+  for (const std::vector<Note>& more :
+       {survey.info().notes, survey.quirks().notes(), roles.info.notes, chosen.notes}) {
+    notes.insert(notes.end(), more.begin(), more.end());
+  }
+  roles.info.notes = std::move(notes);
+  return {std::make_unique<FileTable>(std::move(survey), std::move(roles)),
+          std::move(chosen.outliers)};
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,33 @@
+#pragma once
+
+// One way in for each format.
+
+#include <memory>
+
+#include "io/bytes.hpp"
+#include "io/decode.hpp"
+#include "io/layout.hpp"
+#include "io/source.hpp"
+#include "io/unpack.hpp"
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::io {
+
+/// Tells the format by the content, not the file's name.
+std::unique_ptr<Source> open_source(Bytes bytes, const FormatOptions& options,
+                                    const Context& context);
+
+std::unique_ptr<Source> open_delimited(Bytes text, Layout layout, const Context& context);
+
+bool is_arff(const Text& text);
+std::unique_ptr<Source> open_arff(const Text& text, const Context& context);
+
+bool is_workbook(const Archive& archive);
+std::unique_ptr<Source> open_workbook(Archive& archive, const FormatOptions& options,
+                                      const Context& context);
+
+std::unique_ptr<Source> open_npy(Bytes bytes);
+std::unique_ptr<Source> open_npz(Archive& archive, const FormatOptions& options);
+std::unique_ptr<Source> open_mat(Bytes bytes, const FormatOptions& options);
+
+}  // namespace lpexplain::io

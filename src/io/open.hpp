@@ -1,0 +1,18 @@
+#pragma once
+
+// What read_table and read_records do once they have a file's bytes.
+
+#include <memory>
+
+#include "io/bytes.hpp"
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::io {
+
+/// Leaves OutlierOptions::rows_file to the caller.
+Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& context);
+
+std::unique_ptr<Records> open_records(Bytes bytes, const FormatOptions& options,
+                                      const Context& context);
+
+}  // namespace lpexplain::io

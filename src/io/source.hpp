@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/split.hpp"
+#include "io/tally.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain::io {
+
+/// Rows that were not as the header promised, and yet had a plain meaning.
+class Quirks {
+ public:
+  enum Type : std::uint8_t { short_row, comment, repeated_header, stray_quote, spans_lines };
+
+  void add(Type type, RowNumber line) { tallies_[type].add({1, line}); }
+  void add(const Quirks& other);
+  [[nodiscard]] std::vector<Note> notes() const;
+
+ private:
+  std::array<Tally, spans_lines + 1> tallies_;
+};
+
+/// Consecutive rows, as text or as numbers. Reading into a block again reuses its memory.
+struct Block {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<std::string_view> cells;  ///< Text, row by row.
+  std::vector<double> numbers;          ///< Of an array, column by column.
+  std::vector<RowNumber> lines;         ///< Of each row. An array has none.
+  Quirks quirks;
+
+  std::string buffer;
+  SplitScratch scratch;
+
+  [[nodiscard]] bool is_text() const { return numbers.empty(); }
+
+  /// A cell as text, whichever the block holds.
+  [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
+
+  [[nodiscard]] bool same_as_above(std::size_t row, std::size_t column) const {
+    return is_text() ? cells[row * columns + column] == cells[(row - 1) * columns + column]
+                     : numbers[column * rows + row] == numbers[column * rows + row - 1];
+  }
+
+  /// Makes sure that `cells` is filled.
+  void spell_out();
+};
+
+struct SourceColumn {
+  std::string name;
+  bool named = true;           ///< False if the name is ours, such as x3.
+  bool declared_text = false;  ///< The file says that it holds categories, whatever they look like.
+};
+
+struct SourceInfo {
+  std::vector<SourceColumn> columns;
+  std::vector<Note> notes;
+  std::size_t blocks = 0;
+  char delimiter = ',';
+  std::string label_column;  ///< Where the format itself keeps labels, if it does.
+
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+/// A file of any format, as blocks of rows that any thread can read in any order.
+class Source {
+ public:
+  virtual ~Source() = default;
+  virtual void read(std::size_t index, Block& block) const = 0;
+
+  SourceInfo info;
+};
+
+/// Columns with tidy, distinct names. Unnamed ones become x0, x1, ... by position, and a second
+/// "flow" becomes "flow.1".
+std::vector<SourceColumn> name_columns(const std::vector<std::string>& names);
+
+}  // namespace lpexplain::io

@@ -1,0 +1,93 @@
+#include "io/spelling.hpp"
+
+#include <algorithm>
+
+#include "io/names.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+Tally doubtful_numbers(const Profile& profile) {
+  Tally doubtful = profile.of(Clue::point_or_group);
+  doubtful.add(profile.of(Clue::comma_or_group));
+  return doubtful;
+}
+
+/// The clue that has the column's vote, or else the one that is alone in the file.
+Clue weigh_clues(const Profile& column, const Profile& file, Clue a, Clue b) {
+  if (column.of(a).count != column.of(b).count)
+    return column.of(a).count > column.of(b).count ? a : b;
+  if ((file.of(a).count > 0) == (file.of(b).count > 0)) return Clue::none;
+  return file.of(a).count > 0 ? a : b;
+}
+
+void settle_decimal(const Profile& column, const Profile& file, char delimiter,
+                    ColumnSpelling& settled) {
+  const Clue mark = weigh_clues(column, file, Clue::point, Clue::comma);
+  // Semicolons separate cells where the comma is the decimal mark.
+  const bool comma = mark == Clue::none ? delimiter == ';' : mark == Clue::comma;
+  settled.spelling.decimal = comma ? ',' : '.';
+  if (mark == Clue::none)
+    settled.open_numbers = column.of(comma ? Clue::point_or_group : Clue::comma_or_group);
+}
+
+void settle_order(const Profile& column, const Profile& file, ColumnSpelling& settled) {
+  const Clue order = weigh_clues(column, file, Clue::day_first, Clue::month_first);
+  const bool mixed = column.of(Clue::day_first).count > 0 && column.of(Clue::month_first).count > 0;
+  settled.spelling.order =
+      order == Clue::month_first ? DateOrder::month_first : DateOrder::day_first;
+  if (order == Clue::none || mixed) settled.open_dates = column.of(Clue::either_order);
+}
+
+}  // namespace
+
+std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
+                                             std::span<const Profile> profiles,
+                                             const FormatOptions& options) {
+  Profile file;
+  for (const Profile& profile : profiles) {
+    // Free text has its odd "1,5", which shows nothing.
+    const Kind kind = profile.main_kind();
+    if (profile.of(kind).count > profile.strays(kind).count) file.add(profile, 0);
+  }
+  std::vector<ColumnSpelling> columns(profiles.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    Spelling& spelling = columns[k].spelling;
+    if (options.decimal) {
+      spelling.decimal = *options.decimal;
+    } else {
+      settle_decimal(profiles[k], file, source.delimiter, columns[k]);
+    }
+    if (options.date_order) {
+      spelling.order = *options.date_order;
+    } else {
+      settle_order(profiles[k], file, columns[k]);
+    }
+    // About a fifth of all dotted times could be dates.
+    spelling.dotted_times =
+        4 * profiles[k].of(Clue::dotted_time).count > profiles[k].of(Kind::date).count;
+    spelling.compact_dates = names_date(source.columns[k].name);
+  }
+  return columns;
+}
+
+std::vector<ColumnSpelling> guess_spellings(const Source& source, const CellReader& reader,
+                                            const FormatOptions& options, std::size_t most_rows) {
+  Block block;
+  if (source.info.blocks > 0) source.read(0, block);
+  std::vector<double> values(std::min(block.rows, most_rows));
+  std::vector<Profile> profiles;
+  profiles.reserve(source.info.columns.size());
+  for (std::size_t column = 0; column < source.info.columns.size(); ++column) {
+    profiles.push_back(profile_column(block, column, reader, {}, values));
+  }
+  return settle_spellings(source.info, profiles, options);
+}
+
+bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {
+  return (a.decimal != b.decimal && doubtful_numbers(profile).count > 0) ||
+         (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
+         a.dotted_times != b.dotted_times;
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,215 @@
+#include "io/survey.hpp"
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "io/message.hpp"
+#include "io/waves.hpp"
+#include "support/progress.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// Each thread reads into one block, which thus stays in its cache.
+using ThreadBlocks = tbb::enumerable_thread_specific<Block>;
+
+constexpr std::size_t most_kept_values = (std::size_t{64} << 20) / sizeof(double);
+
+/// Enough to keep every thread busy, unless the table is so wide that they would fill memory.
+std::size_t blocks_per_wave(std::size_t columns) {
+  return std::clamp<std::size_t>((std::size_t{1} << 17) / std::max<std::size_t>(columns, 1), 2, 64);
+}
+
+/// What the first pass makes of one block.
+struct BlockSurvey {
+  std::size_t rows = 0;
+  Quirks quirks;
+  std::vector<Profile> profiles;
+  std::vector<double> values;
+};
+
+}  // namespace
+
+Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
+               const Observer& observe)
+    : source_(std::move(source)), reader_(options) {
+  constexpr std::size_t rows_to_guess_from = 48;
+  spellings_ = guess_spellings(*source_, reader_, options, rows_to_guess_from);
+  read_through(context, observe);
+
+  std::vector<ColumnSpelling> settled = settle_spellings(info(), profiles_, options);
+  bool guessed_wrong = false;
+  for (std::size_t k = 0; k < settled.size(); ++k) {
+    guessed_wrong |= reads_differently(profiles_[k], spellings_[k].spelling, settled[k].spelling);
+  }
+  spellings_ = std::move(settled);
+  if (guessed_wrong) read_through(context, observe);
+}
+
+void Survey::read_through(const Context& context, const Observer& observe) {
+  const std::size_t columns = info().columns.size();
+  profiles_.assign(columns, {});
+  quirks_ = {};
+  starts_ = {0};
+  kept_.clear();
+
+  ThreadBlocks blocks;
+  std::vector<BlockSurvey> wave(blocks_per_wave(columns));
+  const auto survey_block = [&](std::size_t index) {
+    Block& block = blocks.local();
+    BlockSurvey& result = wave[index % wave.size()];
+    source_->read(index, block);
+    result.rows = block.rows;
+    result.quirks = block.quirks;
+    result.profiles.resize(columns);
+    result.values.resize(block.rows * columns);
+    for (std::size_t column = 0; column < columns; ++column) {
+      result.profiles[column] =
+          profile_column(block, column, reader_, spellings_[column].spelling,
+                         std::span(result.values).subspan(column * block.rows, block.rows));
+    }
+    observe(index, block);
+  };
+  const Progress progress(context, "read");
+  const auto gather = [&](std::size_t begin, std::size_t end) {
+    for (BlockSurvey& result : std::span(wave).first(end - begin)) {
+      for (std::size_t column = 0; column < columns; ++column)
+        profiles_[column].add(result.profiles[column], rows());
+      quirks_.add(result.quirks);
+      starts_.push_back(rows() + static_cast<RowNumber>(result.rows));
+      if (static_cast<std::size_t>(rows()) * columns <= most_kept_values)
+        kept_.push_back(std::move(result.values));
+    }
+    progress.reach(static_cast<double>(end) / static_cast<double>(info().blocks));
+  };
+  in_waves(context, info().blocks, wave.size(), survey_block, gather);
+}
+
+std::size_t Survey::rows_in(std::size_t index) const {
+  return static_cast<std::size_t>(starts_[index + 1] - starts_[index]);
+}
+
+void Survey::read_again(std::size_t index, Block& block) const {
+  source_->read(index, block);
+  if (block.rows != rows_in(index)) refuse("the file changed while it was being read");
+}
+
+bool Survey::kept_values_serve(std::span<const Field> fields) const {
+  return std::all_of(fields.begin(), fields.end(), [&](Field field) {
+    const Profile& held = profiles_[field.column];
+    return held.strays(field.kind).count == held.of(Kind::word).count;
+  });
+}
+
+double Survey::value(const Block& block, std::size_t row, Field field) const {
+  const Cell cell = block.is_text()
+                        ? reader_.read_fast(block.cells[row * block.columns + field.column],
+                                            spellings_[field.column].spelling)
+                        : reader_.read(block.numbers[field.column * block.rows + row]);
+  return cell.kind == field.kind ? cell.value : no_value;
+}
+
+void Survey::scan(const Context& context, std::span<const Field> fields,
+                  const Table::Visitor& visit) const {
+  const std::size_t in_memory = kept_values_serve(fields) ? kept_.size() : 0;
+  const std::size_t wave = blocks_per_wave(info().columns.size());
+  const auto wave_start = [&](std::size_t index) {
+    return starts_[std::min(index, info().blocks)];
+  };
+  RowNumber tallest = 0;
+  for (std::size_t index = 0; index < info().blocks; index += wave) {
+    tallest = std::max(tallest, wave_start(index + wave) - wave_start(index));
+  }
+
+  Matrix<double> values(fields.size(), static_cast<std::size_t>(tallest));
+  ThreadBlocks blocks;
+  const auto fill = [&](std::size_t index) {
+    const std::size_t count = rows_in(index);
+    const auto offset = static_cast<std::size_t>(starts_[index] - wave_start(index - index % wave));
+    Block& block = blocks.local();
+    if (index >= in_memory) read_again(index, block);
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+      const std::span<double> to = values.row(k).subspan(offset, count);
+      if (index < in_memory) {
+        std::copy_n(kept_[index].data() + fields[k].column * count, count, to.data());
+      } else {
+        for (std::size_t row = 0; row < count; ++row) to[row] = value(block, row, fields[k]);
+      }
+    }
+  };
+  const auto show = [&](std::size_t begin, std::size_t end) {
+    Batch batch{starts_[begin], static_cast<std::size_t>(starts_[end] - starts_[begin])};
+    for (std::size_t k = 0; k < fields.size(); ++k)
+      batch.columns.emplace_back(values.row(k).first(batch.rows));
+    if (batch.rows > 0) visit(batch);
+  };
+  in_waves(context, info().blocks, wave, fill, show);
+}
+
+std::vector<Survey::Stop> Survey::find_stops(std::span<const RowNumber> rows) const {
+  if (!std::is_sorted(rows.begin(), rows.end()) ||
+      (!rows.empty() && (rows.front() < 0 || rows.back() >= this->rows()))) {
+    throw std::out_of_range("rows must ascend, and lie within the table");
+  }
+  std::vector<Stop> stops;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto next_block = std::upper_bound(starts_.begin(), starts_.end(), *row);
+    const auto end = std::lower_bound(row, rows.end(), *next_block);
+    stops.push_back({static_cast<std::size_t>(next_block - starts_.begin()) - 1,
+                     static_cast<std::size_t>(row - rows.begin()),
+                     static_cast<std::size_t>(end - rows.begin())});
+    row = end;
+  }
+  return stops;
+}
+
+void Survey::visit_rows(const Context& context, std::span<const RowNumber> rows,
+                        const RowVisitor& visit) const {
+  constexpr std::size_t stops_per_wave = 256;
+  const std::vector<Stop> stops = find_stops(rows);
+  ThreadBlocks blocks;
+  in_waves(context, stops.size(), stops_per_wave, [&](std::size_t index) {
+    const Stop& stop = stops[index];
+    Block& block = blocks.local();
+    read_again(stop.block, block);
+    for (std::size_t k = stop.begin; k < stop.end; ++k) {
+      visit(k, block, static_cast<std::size_t>(rows[k] - starts_[stop.block]));
+    }
+  });
+}
+
+Matrix<double> Survey::fetch(const Context& context, std::span<const Field> fields,
+                             std::span<const RowNumber> rows) const {
+  Matrix<double> values(rows.size(), fields.size());
+  const std::size_t in_memory = kept_values_serve(fields) ? kept_.size() : 0;
+  std::size_t copied = 0;
+  for (const Stop& stop : find_stops(rows)) {
+    if (stop.block >= in_memory) break;
+    const std::size_t count = rows_in(stop.block);
+    for (; copied < stop.end; ++copied) {
+      const double* const row = &kept_[stop.block][rows[copied] - starts_[stop.block]];
+      for (std::size_t k = 0; k < fields.size(); ++k)
+        values(copied, k) = row[fields[k].column * count];
+    }
+  }
+  visit_rows(context, rows.subspan(copied),
+             [&](std::size_t position, const Block& block, std::size_t row) {
+               for (std::size_t k = 0; k < fields.size(); ++k)
+                 values(copied + position, k) = value(block, row, fields[k]);
+             });
+  return values;
+}
+
+std::string Survey::cite_cell(RowNumber row, std::size_t column) const {
+  std::string cited;
+  visit_rows({}, {&row, 1}, [&](std::size_t, const Block& block, std::size_t within) {
+    cited = cite(block.text(within, column));
+    cited += block.is_text() ? fmt::format(" on line {}", block.lines[within])
+                             : fmt::format(" in row {}", row);
+  });
+  return cited;
+}
+
+}  // namespace lpexplain::io

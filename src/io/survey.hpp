@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/profile.hpp"
+#include "io/source.hpp"
+#include "io/spelling.hpp"
+
+namespace lpexplain::io {
+
+/// A column, read as values of one kind. Cells of any other kind are missing.
+struct Field {
+  std::size_t column = 0;
+  Kind kind = Kind::number;
+};
+
+/// A file that has been read through once, and so is known: its rows, what each column holds, and
+/// how. The values of its first blocks stay in memory; the others are parsed again when asked for.
+class Survey {
+ public:
+  /// Sees every block of the first pass, on any thread. It may see a block again.
+  using Observer = std::function<void(std::size_t index, const Block&)>;
+  /// `position` is among the rows asked for, and `row` is within `block`.
+  using RowVisitor = std::function<void(std::size_t position, const Block& block, std::size_t row)>;
+
+  Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
+         const Observer& observe);
+
+  [[nodiscard]] const SourceInfo& info() const { return source_->info; }
+  [[nodiscard]] RowNumber rows() const { return starts_.back(); }
+  [[nodiscard]] const Quirks& quirks() const { return quirks_; }
+  [[nodiscard]] const std::string& name(std::size_t column) const {
+    return info().columns[column].name;
+  }
+  [[nodiscard]] const Profile& profile(std::size_t column) const { return profiles_[column]; }
+  [[nodiscard]] const ColumnSpelling& spelling(std::size_t column) const {
+    return spellings_[column];
+  }
+
+  /// As Table::scan and Table::fetch.
+  void scan(const Context& context, std::span<const Field> fields,
+            const Table::Visitor& visit) const;
+  [[nodiscard]] Matrix<double> fetch(const Context& context, std::span<const Field> fields,
+                                     std::span<const RowNumber> rows) const;
+
+  /// Shows `visit` each of `rows`, which ascend, on any thread.
+  void visit_rows(const Context& context, std::span<const RowNumber> rows,
+                  const RowVisitor& visit) const;
+  [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const;
+
+  /// A cell for a message, such as `"oops" on line 12`.
+  [[nodiscard]] std::string cite_cell(RowNumber row, std::size_t column) const;
+
+ private:
+  /// The rows asked for that lie in one block.
+  struct Stop {
+    std::size_t block;
+    std::size_t begin;
+    std::size_t end;
+  };
+
+  void read_through(const Context& context, const Observer& observe);
+  void read_again(std::size_t index, Block& block) const;
+  [[nodiscard]] std::size_t rows_in(std::size_t index) const;
+  [[nodiscard]] std::vector<Stop> find_stops(std::span<const RowNumber> rows) const;
+  /// Whether the values in memory are those of `fields`, for the blocks that have any.
+  [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
+
+  std::unique_ptr<Source> source_;
+  CellReader reader_;
+  std::vector<ColumnSpelling> spellings_;
+  std::vector<Profile> profiles_;
+  Quirks quirks_;
+  std::vector<RowNumber> starts_;          ///< Each block's first row, and then the row count.
+  std::vector<std::vector<double>> kept_;  ///< The first blocks' values, column by column.
+};
+
+}  // namespace lpexplain::io
