@@ -23,6 +23,7 @@ target_compile_features(lpexplain PUBLIC cxx_std_20)
 target_include_directories(lpexplain PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(lpexplain PRIVATE lpexplain_internal)
 
+add_subdirectory(kernels)
 add_subdirectory(src)
 
 if(LPEXPLAIN_TESTS)

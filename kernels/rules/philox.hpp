@@ -21,12 +21,12 @@ enum class Purpose : std::uint32_t {
   first_vectors = 5,
   matched_outliers = 6,
   first_eigenvectors = 7,
-  detect_rows = 8,
   detect_cuts = 9,
   generated_table = 10,
   plotted_points = 11,
   folds = 12,
   self_check = 13,
+  row_shuffle = 14,
 };
 
 using RandomBlock = philox4x32_ctr_t;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 #include "rules/philox.hpp"
 
@@ -24,6 +26,14 @@ class RandomStream {
   /// From 0 up to, but not including, `bound`, which fits 32 bits.
   std::size_t below(std::size_t bound) {
     return scale_below(bits(), static_cast<std::uint32_t>(bound));
+  }
+
+  /// Moves a random one of `items` to their end, and returns it. Repeated on what is left, it draws
+  /// without replacement.
+  template <class T>
+  T draw(std::span<T> items) {
+    std::swap(items[below(items.size())], items.back());
+    return items.back();
   }
 
  private:

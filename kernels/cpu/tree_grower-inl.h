@@ -1,0 +1,154 @@
+// The CPU's side of grow_tree: rows move by vector compression, nodes are kept field by field.
+
+/// One level of a tree. Each field is contiguous, so that a few registers can hold it whole.
+struct Level {
+  float *low_x, *low_y, *high_x, *high_y, *values, *links;  // The links' bits, as floats.
+  Bucket* buckets;
+  std::uint32_t slots;
+};
+
+/// The least over all blocks of 4 lanes.
+template <class Tag>
+LPX_RULE auto fold_blocks(Tag /*tag*/, hn::Vec<Tag> blocks) {
+  if constexpr (hn::MaxLanes(Tag()) <= 4) {
+    return blocks;
+  } else {
+    const hn::Half<Tag> half;
+    return fold_blocks(half, Min(LowerHalf(half, blocks), UpperHalf(half, blocks)));
+  }
+}
+
+/// The box of the rows seen so far, lane by lane.
+struct Extent {
+  Floats low_x = splat(FLT_MAX), low_y = splat(FLT_MAX);
+  Floats high_x = splat(-FLT_MAX), high_y = splat(-FLT_MAX);
+
+  LPX_RULE Extent() = default;
+
+  LPX_RULE void add(hn::Mask<FloatTag> rows, Floats x, Floats y) {
+    low_x = IfThenElse(rows, Min(low_x, x), low_x);
+    low_y = IfThenElse(rows, Min(low_y, y), low_y);
+    high_x = IfThenElse(rows, Max(high_x, x), high_x);
+    high_y = IfThenElse(rows, Max(high_y, y), high_y);
+  }
+
+  [[nodiscard]] LPX_RULE Box box() const {
+#if HWY_TARGET == HWY_SCALAR
+    return {lowest_lane(low_x), lowest_lane(low_y), highest_lane(high_x), highest_lane(high_y)};
+#else
+    // Four reductions in one: transpose while folding, until each block of 4 lanes is a box.
+    const hn::Repartition<double, FloatTag> doubles;
+    const auto fold = [](auto tag, Floats a, Floats b) {
+      const auto first = BitCast(tag, a);
+      const auto second = BitCast(tag, b);
+      return Min(BitCast(floats, InterleaveLower(tag, first, second)),
+                 BitCast(floats, InterleaveUpper(tag, first, second)));
+    };
+    const Floats blocks =
+        fold(doubles, fold(floats, low_x, low_y), fold(floats, Neg(high_x), Neg(high_y)));
+    Box box;
+    hn::StoreU(fold_blocks(floats, blocks), hn::Full128<float>(), &box.low_x);
+    return {box.low_x, box.low_y, -box.high_x, -box.high_y};
+#endif
+  }
+};
+
+class TreeGrower {
+ public:
+  explicit TreeGrower(const PairTask& task)
+      : size_(static_cast<std::uint32_t>(task.sample_size)),
+        pool_size_(static_cast<std::uint32_t>(round_up(size_ + lanes, row_alignment))),
+        points_(2, 4 * pool_size_),
+        fields_(6 * (task.depth_limit + 1), level_capacity(size_) + 4 * lanes),
+        buckets_(task.depth_limit + 1, level_capacity(size_)) {
+    // This makes slot 0 an empty leaf, and defines what a lookup reads past a level's end.
+    fill<float>(points_, 0);
+    fill<float>(fields_, 0);
+    for (int level = 0; level <= task.depth_limit; ++level) {
+      const auto field = [&](int index) { return fields_.row(6 * level + index); };
+      levels_[level] = {
+          field(0), field(1), field(2), field(3), field(4), field(5), buckets_.row(level), 0};
+    }
+  }
+
+  /// Grows the tree of these rows, and returns its levels.
+  std::span<const Level> grow(const float* x, const float* y, const TreePlan& plan) {
+    std::copy_n(x, size_, points_.row(0));
+    std::copy_n(y, size_, points_.row(1));
+    return {levels_, static_cast<std::size_t>(grow_tree(*this, plan))};
+  }
+
+  [[nodiscard]] LPX_RULE Side root() const {
+    Extent extent;
+    for (std::uint32_t k = 0; k < size_; k += lanes) {
+      extent.add(within(size_ - k), load(points_.row(0) + k), load(points_.row(1) + k));
+    }
+    return {extent.box(), 0, size_};
+  }
+
+  /// A level writes to two pools, left and right, and reads the two that the level before wrote.
+  LPX_RULE void open(int level, std::uint32_t slots) {
+    levels_[level].slots = slots;
+    left_end_ = level % 2 == 0 ? 2 * pool_size_ : 0;
+    right_end_ = left_end_ + pool_size_;
+  }
+
+  LPX_RULE Sides split(const Bucket& bucket, bool in_y, float cut) {
+    float* const xs = points_.row(0);
+    float* const ys = points_.row(1);
+    const float* const keys = in_y ? ys : xs;
+    // A whole vector is stored each time. What runs over the end is overwritten by the next rows.
+    const auto append = [&](hn::Mask<FloatTag> rows, Floats x, Floats y, std::uint32_t& end) {
+      store(hn::Compress(x, rows), xs + end);
+      store(hn::Compress(y, rows), ys + end);
+      end += static_cast<std::uint32_t>(hn::CountTrue(floats, rows));
+    };
+    Extent left, right;
+    std::uint32_t left_end = left_end_, right_end = right_end_;
+    const std::uint32_t end = bucket.first + bucket.size;
+    for (std::uint32_t k = bucket.first; k < end; k += lanes) {
+      const Floats x = load(xs + k), y = load(ys + k);
+      const auto rows = within(end - k);
+      const auto above = load(keys + k) > splat(cut);
+      left.add(AndNot(above, rows), x, y);
+      right.add(And(above, rows), x, y);
+      append(AndNot(above, rows), x, y, left_end);
+      append(And(above, rows), x, y, right_end);
+    }
+    const Sides sides{{left.box(), left_end_, left_end - left_end_},
+                      {right.box(), right_end_, right_end - right_end_}};
+    left_end_ = left_end;
+    right_end_ = right_end;
+    return sides;
+  }
+
+  LPX_RULE void hold(int level, std::uint32_t slot, const Box& box, const Bucket& bucket) {
+    const Level& to = levels_[level];
+    to.low_x[slot] = box.low_x;
+    to.low_y[slot] = box.low_y;
+    to.high_x[slot] = box.high_x;
+    to.high_y[slot] = box.high_y;
+    to.buckets[slot] = bucket;
+  }
+
+  [[nodiscard]] LPX_RULE Box box(int level, std::uint32_t slot) const {
+    const Level& from = levels_[level];
+    return {from.low_x[slot], from.low_y[slot], from.high_x[slot], from.high_y[slot]};
+  }
+
+  [[nodiscard]] LPX_RULE Bucket bucket(int level, std::uint32_t slot) const {
+    return levels_[level].buckets[slot];
+  }
+
+  LPX_RULE void settle(int level, std::uint32_t slot, const Fork& fork) {
+    levels_[level].values[slot] = fork.value;
+    levels_[level].links[slot] = std::bit_cast<float>(fork.links);
+  }
+
+ private:
+  std::uint32_t size_, pool_size_;
+  std::uint32_t left_end_ = 0, right_end_ = 0;
+  Scratch<float> points_, fields_;
+  Scratch<Bucket> buckets_;
+  Level levels_[most_levels]{};
+};

@@ -1,0 +1,9 @@
+// Every rule. README.md says what must be defined first.
+
+#include "rules/cells-inl.h"
+#include "rules/hungarian-inl.h"
+#include "rules/rows-inl.h"
+#include "rules/subset_matching-inl.h"
+#include "rules/tree_growth-inl.h"
+#include "rules/tree_steps-inl.h"
+#include "rules/walk-inl.h"

@@ -1,0 +1,51 @@
+#pragma once
+
+// The nodes of a two-feature isolation tree.
+//
+// A tree is stored level by level. A leaf of one row adds nothing to any path, so it is left out:
+// its link is 0, and slot 0 of every level is an empty leaf where finished paths rest.
+
+#include <cstdint>
+
+#include "rules/philox.hpp"
+
+namespace lpexplain {
+
+/// The smallest rectangle round some rows.
+struct alignas(16) Box {
+  float low_x, low_y, high_x, high_y;
+};
+
+struct alignas(8) Fork {
+  float value;         ///< The cut, or what a leaf adds to a path.
+  std::int32_t links;  ///< Bits 0-14: left slot. 16-30: right slot. 31: cut in y. A leaf has 0.
+};
+
+/// Rows that are waiting to become a node.
+struct Bucket {
+  std::uint16_t first;  ///< Where the splitter keeps them.
+  std::uint16_t size;
+  std::uint32_t path;  ///< The node's position in heap order.
+};
+
+struct Side {
+  Box box;
+  std::uint32_t first, size;
+};
+
+struct Sides {
+  Side left, right;
+};
+
+/// The slots that one level can need: its nodes hold two rows or more, but a root may hold one.
+LPX_RULE constexpr std::uint32_t level_capacity(std::uint32_t sample_size) {
+  return sample_size / 2 + 2;
+}
+
+/// A uniform cut that leaves rows on both sides: those up to it go left.
+LPX_RULE float draw_cut(float low, float high, std::uint32_t bits) {
+  const float cut = low + unit_interval(bits) * (high - low);
+  return cut < high ? cut : low;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,43 @@
+// One step down an isolation tree, and the score at the end.
+
+struct BoxLanes {
+  Floats low_x, low_y, high_x, high_y;
+};
+
+/// The chance that a node's cut would not part a query from the node's rows, were the query among
+/// them. The cut picks one of the axes that have any width, and a uniform place on it.
+LPX_RULE Floats chance_to_stay(const BoxLanes& box, Floats x, Floats y) {
+  const Floats width = Max(box.high_x, x) - Min(box.low_x, x);
+  const Floats height = Max(box.high_y, y) - Min(box.low_y, y);
+  const Floats in_x = divide(box.high_x - box.low_x, width);
+  const Floats in_y = divide(box.high_y - box.low_y, height);
+  const auto tall = height > splat(0.0F);
+  const Floats first = IfThenElse(width > splat(0.0F), in_x, IfThenElse(tall, in_y, splat(1.0F)));
+  return (first + IfThenElse(tall, in_y, first)) * splat(0.5F);
+}
+
+/// What a node adds to the path of a query that gets past it: one step, or a leaf's remainder. The
+/// depth on insertion is 1 plus the sum of these, each times the chance of having stayed so far.
+LPX_RULE Floats node_depth(Floats value, Ints links) {
+  return IfThenElse(to_floats(links == splat(0)), value, splat(1.0F));
+}
+
+LPX_RULE Ints next_slot(Floats cut, Ints links, Floats x, Floats y) {
+  const auto right = IfThenElse(to_floats(links < splat(0)), y, x) > cut;
+  return IfThenElse(to_ints(right), ShiftRight<16>(links), links) & splat(0x7FFF);
+}
+
+LPX_RULE Floats pair_score(const PairTask& task, Floats path_sum, Floats x, Floats y) {
+  if (task.exponent == 0) return splat(unscored);
+  return IfThenElse(is_nan(x + y), splat(unscored), exp_of(path_sum * splat(task.exponent)));
+}
+
+/// Hands a row's weight at a split to its two sides. A missing value goes both ways, as the tree's
+/// own rows did, so nothing is filled in.
+LPX_RULE void pass_split(const Split& split, Floats value, Floats weight, Floats& left,
+                         Floats& right, Floats& path_sum) {
+  const Floats known = IfThenElse(value > splat(split.cut), splat(0.0F), weight);
+  left = IfThenElse(is_nan(value), weight * splat(split.left_share), known);
+  right = weight - left;
+  path_sum = path_sum + (left * splat(split.left_depth) + right * splat(split.right_depth));
+}

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "backend.hpp"
+#include "lpexplain/context.hpp"
+#include "lpexplain/matrix.hpp"
+#include "support/threads.hpp"
+
+namespace lpexplain {
+
+/// A matrix in a back end's memory. Its cells start uninitialised.
+template <class T>
+class DeviceMatrix : public View<T> {
+ public:
+  DeviceMatrix() = default;
+  DeviceMatrix(Backend& backend, std::size_t row_count, std::size_t column_count)
+      : View<T>{nullptr, row_count, column_count, round_up(column_count, row_alignment)},
+        memory_(backend.allocate(row_count * this->stride * sizeof(T)), Release{&backend}) {
+    this->data = static_cast<T*>(memory_.get());
+  }
+
+  [[nodiscard]] View<T> view() const { return *this; }
+
+ private:
+  struct Release {
+    Backend* backend;
+    void operator()(void* memory) const { backend->release(memory); }
+  };
+  std::unique_ptr<void, Release> memory_;
+};
+
+template <class T>
+View<T> view_of(Matrix<T>& matrix) {
+  return {matrix.cells().data(), matrix.rows(), matrix.columns(), matrix.columns()};
+}
+
+template <class T>
+View<const T> view_of(const Matrix<T>& matrix) {
+  return {matrix.cells().data(), matrix.rows(), matrix.columns(), matrix.columns()};
+}
+
+template <class T>
+View<const T> view_of(const std::vector<T>& list) {
+  return {list.data(), 1, list.size(), list.size()};
+}
+
+/// What every stage runs on: a back end, the caller's hooks and the seed.
+struct Engine {
+  Backend& backend;
+  const Context& context;
+  std::uint64_t seed = 0;
+
+  template <class T = float>
+  [[nodiscard]] DeviceMatrix<T> matrix(std::size_t rows, std::size_t columns) const {
+    return {backend, rows, columns};
+  }
+
+  template <class From, class T>
+  void copy(View<From> from, View<T> to) const {
+    static_assert(std::is_same_v<std::remove_const_t<From>, T>);
+    backend.copy({reinterpret_cast<const std::byte*>(from.data), from.rows,
+                  from.columns * sizeof(T), from.stride * sizeof(T)},
+                 {reinterpret_cast<std::byte*>(to.data), to.rows, to.columns * sizeof(T),
+                  to.stride * sizeof(T)});
+  }
+
+  /// Takes a Matrix or a vector.
+  template <class Host>
+  [[nodiscard]] auto upload(const Host& host) const {
+    const auto from = view_of(host);
+    auto to = matrix<std::remove_cvref_t<decltype(*from.data)>>(from.rows, from.columns);
+    copy(from, to.view());
+    return to;
+  }
+
+  template <class T>
+  [[nodiscard]] Matrix<std::remove_const_t<T>> download(View<T> from) const {
+    Matrix<std::remove_const_t<T>> to(from.rows, from.columns);
+    copy(from, view_of(to));
+    return to;
+  }
+
+  /// A single row or column.
+  template <class T>
+  [[nodiscard]] std::vector<std::remove_const_t<T>> download_list(View<T> from) const {
+    std::vector<std::remove_const_t<T>> to(from.rows * from.columns);
+    copy(from, View<std::remove_const_t<T>>{to.data(), from.rows, from.columns, from.columns});
+    return to;
+  }
+
+  [[nodiscard]] DeviceMatrix<float> product(Factor left, Factor right) const;
+  /// These rows and columns of `from`. An empty list takes them all.
+  [[nodiscard]] DeviceMatrix<float> gather(View<const float> from,
+                                           const std::vector<std::int32_t>& rows,
+                                           const std::vector<std::int32_t>& columns) const;
+  [[nodiscard]] std::vector<float> row_sums(View<const float> of) const;
+  /// Turns the Gram matrix of some points into 1 / (1 + their distance).
+  void gram_to_closeness(View<float> gram) const;
+
+  /// Runs jobs that each use the back end: side by side on the host, in turn on a GPU.
+  void for_each_job(std::size_t count, const std::function<void(std::size_t)>& job) const;
+  /// How many units of work to do between two looks at the caller's hooks, given the units that one
+  /// core does in a tenth of a second.
+  [[nodiscard]] double slice_of_work(double core_units) const;
+};
+
+inline Factor transposed(View<const float> matrix) { return {matrix, true}; }
+
+}  // namespace lpexplain

@@ -1,0 +1,44 @@
+#pragma once
+
+// What the pairs' forests and the forest over all features share.
+
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <numbers>
+
+#include "support/lists.hpp"
+#include "support/random.hpp"
+
+namespace lpexplain {
+
+/// c(size): the mean depth of a row in a tree of `size` rows, were it grown in full.
+inline double average_depth(std::size_t size) {
+  const auto others = static_cast<double>(size) - 1;
+  if (size <= 2) return size == 2 ? 1 : 0;
+  return 2 * (std::log(others) + std::numbers::egamma) - 2 * others / (others + 1);
+}
+
+/// ceil(log2(size))
+inline int depth_limit(std::size_t size) { return static_cast<int>(std::bit_width(size - 1)); }
+
+/// 2^(-mean depth / c(size)) = exp(this x the sum of the depths)
+inline float score_exponent(std::size_t trees, std::size_t size) {
+  return static_cast<float>(-std::numbers::ln2 / static_cast<double>(trees) / average_depth(size));
+}
+
+/// Trees x `size`: the rows that each tree grows on. They are dealt from one deck, shuffled again
+/// when it runs out, so that each row is used about equally often.
+inline Matrix<std::int32_t> deal_rows(Indices deck, std::size_t trees, std::size_t size,
+                                      std::uint64_t seed) {
+  Matrix<std::int32_t> rows(trees, size);
+  std::size_t undealt = 0;
+  for (std::size_t tree = 0; tree < trees; ++tree) {
+    if (undealt < size) undealt = deck.size();
+    RandomStream random(seed, Purpose::tree_rows, tree);
+    for (std::int32_t& row : rows.row(tree)) row = random.draw(std::span(deck).first(undealt--));
+  }
+  return rows;
+}
+
+}  // namespace lpexplain

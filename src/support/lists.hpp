@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "lpexplain/matrix.hpp"
+
+namespace lpexplain {
+
+/// Positions of pairs, outliers or groups, in the width that the kernels take.
+using Indices = std::vector<std::int32_t>;
+
+/// 0, 1, ... count - 1
+template <class T = std::int32_t>
+std::vector<T> count_to(std::size_t count) {
+  std::vector<T> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), T{0});
+  return numbers;
+}
+
+/// The first position of the largest value.
+template <class List>
+std::int32_t position_of_max(const List& values) {
+  return static_cast<std::int32_t>(std::max_element(values.begin(), values.end()) - values.begin());
+}
+
+/// The value that sorting would put at `position`.
+template <class T>
+T nth_of(std::vector<T> values, std::size_t position) {
+  std::nth_element(values.begin(), values.begin() + position, values.end());
+  return values[position];
+}
+
+/// The upper median. `values` must not be empty.
+template <class T>
+T median_of(std::span<const T> values) {
+  return nth_of(std::vector<T>(values.begin(), values.end()), values.size() / 2);
+}
+
+template <class T>
+std::vector<T> sorted_distinct(std::vector<T> values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  return values;
+}
+
+template <class T>
+Matrix<T> transpose(const Matrix<T>& matrix) {
+  Matrix<T> result(matrix.columns(), matrix.rows());
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    for (std::size_t k = 0; k < matrix.columns(); ++k) result(k, row) = matrix(row, k);
+  }
+  return result;
+}
+
+template <class T, class Index>
+Matrix<T> pick_rows(const Matrix<T>& matrix, const std::vector<Index>& rows) {
+  Matrix<T> result(rows.size(), matrix.columns());
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    std::ranges::copy(matrix.row(rows[k]), result.row(k).begin());
+  }
+  return result;
+}
+
+/// The rows of a matrix, sorted into kinds that are equal bit for bit.
+struct RowKinds {
+  Indices first_rows;  ///< Of each kind.
+  Indices kinds;       ///< Of each row.
+};
+
+template <class T>
+RowKinds row_kinds(const Matrix<T>& matrix) {
+  RowKinds result;
+  std::unordered_map<std::string_view, std::int32_t> known(2 * matrix.rows());
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    const std::string_view bytes(reinterpret_cast<const char*>(matrix.row(row).data()),
+                                 matrix.row(row).size_bytes());
+    const auto [entry, is_new] = known.try_emplace(bytes, static_cast<std::int32_t>(known.size()));
+    if (is_new) result.first_rows.push_back(static_cast<std::int32_t>(row));
+    result.kinds.push_back(entry->second);
+  }
+  return result;
+}
+
+}  // namespace lpexplain
