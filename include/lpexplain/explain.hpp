@@ -10,7 +10,7 @@ namespace lpexplain {
 /// Groups the outliers of `table` and picks each group's plots. With no outliers, there are no
 /// groups.
 ///
-/// Throws InputError if fewer than 2 columns are usable, fewer than 2 rows are ordinary, or an
+/// Throws InputError if fewer than 2 columns are usable, no row is ordinary, or an
 /// option is out of range.
 Explanation explain(const Table& table, const Outliers& outliers, const Options& options = {},
                     const Context& context = {});

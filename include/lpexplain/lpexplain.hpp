@@ -7,4 +7,6 @@
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
 #include "lpexplain/output.hpp"
+#include "lpexplain/read.hpp"
 #include "lpexplain/report.hpp"
+#include "lpexplain/stages.hpp"

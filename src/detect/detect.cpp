@@ -1,0 +1,111 @@
+#include "lpexplain/detect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "detect/row_forest.hpp"
+#include "lpexplain/error.hpp"
+#include "pipeline/devices.hpp"
+#include "pipeline/limits.hpp"
+#include "support/column_scale.hpp"
+#include "support/engine.hpp"
+#include "support/isolation.hpp"
+#include "support/progress.hpp"
+#include "table/digest.hpp"
+
+namespace lpexplain {
+namespace {
+
+/// The score of a row as deep as the average one.
+constexpr float even_score = 0.5F;
+/// Rows that are all alike score 0.5 but for rounding.
+constexpr float score_rounding = 1e-4F;
+constexpr float fence_widths = 1.5F;
+
+struct Detector {
+  std::vector<ColumnScale> scales;
+  std::vector<Split> splits;
+  float exponent;
+};
+
+Detector fit_detector(const Table& table, const DetectOptions& options, const Context& context) {
+  const Matrix<double> rows = make_digest(table, {}, options.seed, context).ordinary;
+  auto scales = fit_scales(count_to<std::size_t>(rows.columns()), {{rows}});
+  const std::size_t sample = std::min(options.sample, rows.rows());
+  auto splits =
+      grow_row_forest(scaled_columns(scales, {{rows}}), options.trees, sample, options.seed);
+  return {std::move(scales), std::move(splits), score_exponent(options.trees, sample)};
+}
+
+std::vector<float> score_table(const Engine& engine, const Table& table, const Detector& detector,
+                               const Progress& progress) {
+  const std::size_t features = detector.scales.size();
+  const auto splits = engine.upload(detector.splits);
+  std::vector<float> scores(table.info().rows);
+  Matrix<float> scaled;
+  table.scan(engine.context, count_to<std::size_t>(features), [&](const Batch& batch) {
+    if (batch.rows == 0) return;
+    progress.reach(static_cast<double>(batch.first_row) / static_cast<double>(scores.size()));
+    if (scaled.columns() != batch.rows) scaled = Matrix<float>(features, batch.rows);
+    parallel_for(features, [&](std::size_t feature) {
+      std::ranges::transform(batch.columns[feature], scaled.row(feature).begin(),
+                             detector.scales[feature]);
+    });
+    const auto rows = engine.upload(scaled);
+    const auto found = engine.matrix(1, batch.rows);
+    engine.backend.score_rows({splits.data, splits.columns, rows, detector.exponent, found.data});
+    engine.copy(found.view(), View<float>{&scores[batch.first_row], 1, batch.rows, batch.rows});
+  });
+  return scores;
+}
+
+float upper_fence(const std::vector<float>& scores) {
+  std::vector<float> sorted = scores;
+  const std::size_t quarter = (sorted.size() + 1) / 4;
+  const auto lower = sorted.begin() + quarter, upper = sorted.end() - 1 - quarter;
+  std::nth_element(sorted.begin(), upper, sorted.end());
+  const float high = *upper;
+  std::nth_element(sorted.begin(), lower, upper + 1);
+  return high + fence_widths * (high - *lower);
+}
+
+}  // namespace
+
+Detection detect(const Table& table, const DetectOptions& options, const Context& context) {
+  require_forest(options.trees, options.sample);
+  const TableInfo& info = table.info();
+  if (info.features.empty())
+    throw InputError("finding outliers needs a numeric column: there is none");
+  if (info.rows < 2) {
+    throw InputError(fmt::format("finding outliers needs 2 rows, and the table has {}", info.rows));
+  }
+  const auto rows = static_cast<double>(info.rows);
+  const double sampled =
+      std::min<double>(rows, digest_sample) * static_cast<double>(info.features.size());
+  require_memory(2 * sizeof(double) * sampled + 2 * sizeof(float) * rows,
+                 fmt::format("scoring {} rows in {} columns", info.rows, info.features.size()),
+                 "choose fewer columns or rows");
+
+  Detection result;
+  with_threads(context.threads, [&] {
+    const Progress progress(context, "detect");
+    const Detector detector = fit_detector(table, options, context);
+    const double core_seconds = 4e-11 * rows * static_cast<double>(detector.splits.size());
+    run_on_device(context, core_seconds, [&](Backend& backend) {
+      result.scores = score_table({backend, context, options.seed}, table, detector, progress);
+    });
+    const float fence = options.fence ? upper_fence(result.scores) : even_score;
+    result.threshold = std::max(fence, even_score) + score_rounding;
+    for (RowNumber row = 0; row < info.rows; ++row) {
+      if (result.scores[row] > result.threshold) result.outliers.rows.push_back(row);
+    }
+    result.outliers.rule =
+        fmt::format("an isolation forest (score above {:.3g}{})", result.threshold,
+                    fence > even_score ? ", the scores' upper fence" : "");
+    progress.finish();
+  });
+  return result;
+}
+
+}  // namespace lpexplain

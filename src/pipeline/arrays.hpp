@@ -1,0 +1,30 @@
+#pragma once
+
+// The stages' results in the form that callers get: on the host, with NaN for what is not there.
+
+#include <algorithm>
+#include <cmath>
+
+#include "embed/embed.hpp"
+#include "support/engine.hpp"
+#include "support/scores.hpp"
+
+namespace lpexplain {
+
+inline Matrix<float> scaled_scores(const Engine& engine, const Scores& scores) {
+  Matrix<float> cells = engine.download(scores.matrix());
+  for (float& cell : cells.cells()) cell = cell == unscored ? NAN : scores.scaled(cell);
+  return cells;
+}
+
+inline Matrix<float> vectors_of_all_pairs(const Engine& engine, const Embedding& embedding,
+                                          std::size_t pairs) {
+  const Matrix<float> known = engine.download(embedding.vectors);
+  Matrix<float> vectors(pairs, known.columns(), NAN);
+  for (std::size_t k = 0; k < known.rows(); ++k) {
+    std::ranges::copy(known.row(k), vectors.row(embedding.pairs[k]).begin());
+  }
+  return vectors;
+}
+
+}  // namespace lpexplain

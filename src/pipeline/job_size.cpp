@@ -1,0 +1,75 @@
+#include "pipeline/job_size.hpp"
+
+#include <algorithm>
+
+#include "judge/judge.hpp"
+#include "match/match.hpp"
+#include "pipeline/forest_input.hpp"
+#include "pipeline/limits.hpp"
+#include "table/digest.hpp"
+
+namespace lpexplain {
+namespace {
+
+/// The counts that costs grow with.
+struct Counts {
+  double features, pairs, digest_rows, queries, matched, trees, sample;
+
+  explicit Counts(const JobSize& size) {
+    const ForestOptions forest = forest_options(size.options);
+    const std::size_t ordinary = std::min(size.rows - size.outliers, digest_sample);
+    const std::size_t most_matched =
+        size.options.match.exact ? size.outliers : most_matched_outliers;
+    const bool matches = size.options.method != Method::lookout;
+    features = static_cast<double>(size.features);
+    pairs = features * (features - 1) / 2;
+    digest_rows = static_cast<double>(size.outliers + ordinary);
+    queries = static_cast<double>(size.outliers + control_count(ordinary));
+    matched = matches ? static_cast<double>(std::min(size.outliers, most_matched)) : 0;
+    trees = static_cast<double>(forest.trees);
+    sample = std::min(static_cast<double>(forest.sample), digest_rows);
+  }
+};
+
+constexpr std::string_view fewer_columns_or_outliers = "choose fewer columns or fewer outliers";
+
+}  // namespace
+
+void JobSize::require_readable() const {
+  if (features > most_features) {
+    throw InputError(
+        fmt::format("the table has {} numeric columns, and the limit is {}: choose fewer", features,
+                    most_features));
+  }
+  if (outliers > most_outliers) {
+    throw InputError(fmt::format("{} rows are outliers, and the limit is {}: choose fewer",
+                                 outliers, most_outliers));
+  }
+  const Counts counts(*this);
+  require_memory(2 * sizeof(double) * counts.digest_rows * counts.features,
+                 fmt::format("reading {} outliers and a sample in {} columns", outliers, features),
+                 fewer_columns_or_outliers);
+}
+
+void JobSize::require_host_memory() const {
+  const Counts counts(*this);
+  const double copies = options.keep_arrays ? 2 : 1;
+  const double digest = (sizeof(double) + sizeof(float)) * counts.digest_rows * counts.features;
+  const double samples = sizeof(float) * counts.trees * counts.sample * 2 * (counts.features + 1);
+  const double scores = sizeof(float) * counts.queries * counts.pairs * copies;
+  const double similarity = sizeof(float) * counts.matched * counts.matched * (copies + 0.5);
+  std::string_view remedy = fewer_columns_or_outliers;
+  if (similarity > scores) remedy = "leave out the option exact";
+  if (samples > std::max(scores, similarity)) remedy = "choose fewer trees or a smaller sample";
+  require_memory(digest + samples + scores + similarity,
+                 fmt::format("explaining {} outliers in {} columns", outliers, features), remedy);
+}
+
+double JobSize::core_seconds() const {
+  const Counts counts(*this);
+  const double forests =
+      counts.pairs * counts.trees * (8e-9 * counts.sample + 2e-9 * counts.queries);
+  return forests + 2e-8 * counts.matched * counts.matched;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+#include "lpexplain/options.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain {
+
+/// What an explanation will cost, known before it starts.
+struct JobSize {
+  const Options& options;
+  RowNumber rows;
+  std::size_t features;
+  std::size_t outliers;
+
+  /// Throws InputError if the table is past a limit, or its digest would not fit in memory.
+  void require_readable() const;
+  /// Throws InputError if the stages would not fit in the host's memory.
+  void require_host_memory() const;
+  /// Roughly, on one CPU core.
+  [[nodiscard]] double core_seconds() const;
+};
+
+}  // namespace lpexplain

@@ -1,0 +1,190 @@
+#include "lpexplain/stages.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "cluster/cluster.hpp"
+#include "embed/embed.hpp"
+#include "judge/judge.hpp"
+#include "lpexplain/error.hpp"
+#include "match/match.hpp"
+#include "pipeline/arrays.hpp"
+#include "pipeline/devices.hpp"
+#include "pipeline/forest_input.hpp"
+#include "pipeline/job_size.hpp"
+#include "pipeline/limits.hpp"
+#include "refine/refine.hpp"
+#include "select/select.hpp"
+
+namespace lpexplain::stages {
+namespace {
+
+/// For scores that are scaled already.
+constexpr Rescale as_given{0, 1};
+
+void require(bool condition, const char* message) {
+  if (!condition) throw InputError(message);
+}
+
+/// Alone, a stage pays for its own transfers, so it takes a GPU only when told to.
+void run_alone(const Options& options, const Context& context,
+               const std::function<void(const Engine&)>& stage) {
+  validate(options);
+  run_on_device(context, 0, [&](Backend& backend) { stage({backend, context, options.seed}); });
+}
+
+/// In the kernels' form: `unscored` for NaN, and every real score above it.
+Matrix<float> with_unscored(Matrix<float> scores) {
+  require(!scores.empty(), "the scores are empty");
+  for (float& score : scores.cells()) {
+    require(!(score < 0 || std::isinf(score)), "a score is negative or infinite");
+    score = std::isnan(score) ? unscored : std::max(score, 1e-20F);
+  }
+  return scores;
+}
+
+Matrix<float> with_nan(Matrix<float> scores) {
+  std::ranges::replace(scores.cells(), unscored, NAN);
+  return scores;
+}
+
+bool all_below(std::span<const std::int32_t> indices, std::size_t bound) {
+  return std::ranges::all_of(indices, [&](std::int32_t index) {
+    return index >= 0 && static_cast<std::size_t>(index) < bound;
+  });
+}
+
+Grouping checked_groups(const Labels& labels, std::size_t outliers) {
+  require(labels.size() == outliers && all_below(labels, outliers), "each outlier needs a group");
+  Grouping groups = Grouping::compact(labels);
+  require(groups.labels == labels, "each group needs a member");
+  return groups;
+}
+
+}  // namespace
+
+PairScores score(const Table& table, const Outliers& outliers, const Options& options,
+                 const Context& context) {
+  const std::vector<RowNumber> rows = checked_rows(outliers, table.info().rows);
+  const std::size_t features = table.info().features.size();
+  require(!rows.empty() && features >= 2, "scores need an outlier and 2 columns");
+  const JobSize size{options, table.info().rows, features, rows.size()};
+  PairScores result;
+  run_alone(options, context, [&](const Engine& engine) {
+    size.require_readable();
+    if (engine.backend.is_host()) size.require_host_memory();
+    const ForestInput input = make_forest_input(
+        options, make_digest(table, rows, options.seed, context), count_to<std::size_t>(features));
+    const auto all = score_pairs(engine, input.options, input.training, input.queries);
+    const Scores scores(engine, all.slice_rows(0, rows.size()), options.score.top_pairs);
+    result = {with_nan(engine.download(scores.matrix())), scaled_scores(engine, scores),
+              scores.top_pairs(),
+              with_nan(engine.download(all.slice_rows(rows.size(), input.controls)))};
+  });
+  return result;
+}
+
+Matrix<float> embed(const Matrix<float>& scaled, const Options& options, const Context& context) {
+  Matrix<float> vectors;
+  run_alone(options, context, [&](const Engine& engine) {
+    const auto matrix = engine.upload(with_unscored(scaled));
+    const Scores scores(engine, matrix, options.score.top_pairs, as_given);
+    const Embedding embedding = embed_pairs(engine, options.embed, scores, count_to(scaled.rows()));
+    vectors = vectors_of_all_pairs(engine, embedding, scores.pairs());
+  });
+  return vectors;
+}
+
+Matrix<float> match(const Matrix<std::int32_t>& top_pairs, const Matrix<float>& vectors,
+                    const Options& options, const Context& context) {
+  require(!top_pairs.empty() && top_pairs.columns() <= longest_matching,
+          "each outlier needs 1 to 32 top pairs");
+  require(!vectors.empty() && all_below(top_pairs.cells(), vectors.rows()),
+          "each top pair needs a row in the vectors");
+  Indices embedded = count_to(vectors.rows());
+  std::erase_if(embedded, [&](std::int32_t pair) { return std::isnan(vectors(pair, 0)); });
+  require(!embedded.empty() && embedded.size() <= most_embedded_pairs,
+          "1 to 2,000 pairs may have a vector");
+  Matrix<float> similarity;
+  run_alone(options, context, [&](const Engine& engine) {
+    const auto known = engine.upload(pick_rows(vectors, embedded));
+    similarity =
+        engine.download(match_outliers(engine, options.match, top_pairs, embedded, known).matrix);
+  });
+  return similarity;
+}
+
+Clustering cluster(const Matrix<float>& similarity, const Options& options,
+                   const Context& context) {
+  const std::size_t outliers = similarity.rows();
+  require(outliers >= 2 && outliers == similarity.columns(),
+          "the similarity must be square, with 2 rows or more");
+  require(std::ranges::all_of(similarity.cells(), [](float s) { return s >= 0 && !std::isinf(s); }),
+          "a similarity is negative or not finite");
+  Clustering result;
+  run_alone(options, context, [&](const Engine& engine) {
+    const std::size_t most = std::min(options.groups.count.value_or(options.groups.most), outliers);
+    const SpectralOptions spectral{options.groups.count ? most : 2, most,
+                                   options.method != Method::paper};
+    SpectralCandidates found = cluster_outliers(engine, spectral, engine.upload(similarity));
+    result = {std::move(found.eigenvalues), {}};
+    for (Alignment& each : found.alignments) {
+      result.candidates.push_back({Grouping::compact(std::move(each.labels)).labels, each.cost});
+    }
+  });
+  return result;
+}
+
+Labels refine(const Matrix<float>& unscaled, const std::vector<Candidate>& candidates,
+              const Options& options, const Context& context) {
+  std::vector<Grouping> groupings;
+  groupings.reserve(candidates.size());
+  for (const Candidate& each : candidates) {
+    groupings.push_back(checked_groups(each.labels, unscaled.rows()));
+  }
+  Labels labels;
+  run_alone(options, context, [&](const Engine& engine) {
+    const auto matrix = engine.upload(with_unscored(unscaled));
+    const Scores scores(engine, matrix, 1);
+    require(std::ranges::max(scores.best()) != unscored, "every score is missing");
+    labels = refine_groups(engine, options.groups, scores, groupings).labels;
+  });
+  return labels;
+}
+
+Plots select(const Matrix<float>& scaled, const Labels& labels, const Options& options,
+             const Context& context) {
+  Plots result;
+  run_alone(options, context, [&](const Engine& engine) {
+    const auto matrix = engine.upload(with_unscored(scaled));
+    const Grouping groups = checked_groups(labels, scaled.rows());
+    require(options.select.theta.empty() || options.select.theta.size() == groups.count,
+            "theta needs one weight for each group");
+    ChosenPlots chosen = select_plots(engine, options.select, plot_order(options.method),
+                                      Scores(engine, matrix, 1, as_given), groups);
+    result = {transpose(chosen.weights), chosen.objective, std::move(chosen.plots)};
+  });
+  return result;
+}
+
+Verdicts judge(const PairScores& scores, const std::vector<std::int32_t>& shown,
+               const Context& context) {
+  const Matrix<float> unscaled = with_unscored(scores.unscaled);
+  require(scores.controls.rows() > 0 && scores.controls.columns() == unscaled.columns(),
+          "verdicts need controls, scored in the same pairs");
+  require(shown.size() == unscaled.rows() && all_below(shown, unscaled.columns()),
+          "each outlier needs a pair to be shown in");
+  Verdicts result;
+  run_alone({}, context, [&](const Engine& engine) {
+    const auto matrix = engine.upload(unscaled);
+    const Controls controls(with_unscored(scores.controls));
+    for (const auto& verdict : judge_outliers(Scores(engine, matrix, 1), controls, shown,
+                                              row_kinds(unscaled).first_rows)) {
+      result.rarity.push_back(verdict->rarity);
+      result.clear.push_back(verdict->clear);
+    }
+  });
+  return result;
+}
+
+}  // namespace lpexplain::stages

@@ -1,0 +1,185 @@
+#include "refine/refine.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "support/progress.hpp"
+
+namespace lpexplain {
+namespace {
+
+/// What a group must add to the incrimination.
+constexpr double group_price = 0.005;
+/// An outlier is lost if the groups' pairs give it under this share of its best score. A new group
+/// must give some such outliers nearly all of theirs.
+constexpr float lost_share = 0.7F;
+constexpr float rescued_share = 0.95F;
+constexpr float fewest_rescued = 3;
+/// How much better, unscaled, a group's pair must show its members than the next group's does.
+constexpr double least_lead = 0.05;
+/// Each round raises the total score, so only rounding could keep them going.
+constexpr int most_settling_rounds = 100;
+
+/// Every outlier under the one of some pairs that shows it best.
+struct Placement {
+  Indices pairs;  ///< Ascending.
+  Indices labels;
+  std::vector<float> shown, runner_up;  ///< Each outlier's two best scores, unscaled.
+
+  Placement() = default;
+
+  Placement(const Scores& scores, Indices chosen)
+      : pairs(sorted_distinct(std::move(chosen))),
+        labels(scores.outliers(), no_group),
+        shown(scores.outliers(), unscored),
+        runner_up(scores.outliers(), unscored) {
+    const Matrix<float> in_pairs = scores.in_pairs(pairs);
+    for (std::size_t outlier = 0; outlier < labels.size(); ++outlier) {
+      float first = unscored, second = unscored;
+      std::int32_t label = no_group;
+      for (std::size_t k = 0; k < pairs.size(); ++k) {
+        const float score = in_pairs(outlier, k);
+        label = score > first ? static_cast<std::int32_t>(k) : label;
+        second = std::max(second, std::min(first, score));
+        first = std::max(first, score);
+      }
+      labels[outlier] = label;
+      shown[outlier] = first;
+      runner_up[outlier] = second;
+    }
+  }
+
+  [[nodiscard]] Grouping groups() const { return Grouping::compact(labels); }
+};
+
+/// Gives each group its best pair and each outlier its best group, until nothing moves.
+Placement settle(const Scores& scores, Grouping groups) {
+  Placement placement;
+  for (int round = 0; round < most_settling_rounds; ++round) {
+    Indices better = sorted_distinct(scores.own_pairs(groups));
+    if (better == placement.pairs) break;
+    placement = Placement(scores, std::move(better));
+    groups = placement.groups();
+  }
+  return placement;
+}
+
+double scaled_sum(const Scores& scores, const std::vector<float>& unscaled) {
+  double sum = 0;
+  for (const float score : unscaled) sum += scores.scaled(score);
+  return sum;
+}
+
+Placement best_settled(const Engine& engine, const Scores& scores,
+                       const std::vector<Grouping>& candidates, double price) {
+  const double ceiling = std::max(scaled_sum(scores, scores.best()), 1e-30);
+  std::vector<Placement> settled(candidates.size());
+  std::vector<double> worth(candidates.size());
+  engine.for_each_job(candidates.size(), [&](std::size_t k) {
+    settled[k] = settle(scores, candidates[k]);
+    worth[k] = scaled_sum(scores, settled[k].shown) / ceiling -
+               price * static_cast<double>(settled[k].pairs.size());
+  });
+  return std::move(settled[position_of_max(worth)]);
+}
+
+Placement with_pair(const Scores& scores, const Placement& placement, std::int32_t pair) {
+  Indices pairs = placement.pairs;
+  pairs.push_back(pair);
+  return {scores, std::move(pairs)};
+}
+
+/// The pair that shows the most lost outliers nearly at their best, and how many.
+std::pair<std::int32_t, float> best_rescue(const Scores& scores, const Placement& placement,
+                                           bool undrawn_only) {
+  Grouping lost{Indices(scores.outliers(), no_group), 1};
+  std::vector<float> levels(scores.outliers());
+  for (std::size_t outlier = 0; outlier < levels.size(); ++outlier) {
+    const float best = scores.scaled(scores.best()[outlier]);
+    const bool undrawn = placement.shown[outlier] == unscored && scores.best()[outlier] != unscored;
+    if (undrawn || (!undrawn_only && scores.scaled(placement.shown[outlier]) < lost_share * best)) {
+      lost.labels[outlier] = 0;
+      levels[outlier] = scores.unscaled(rescued_share * best);
+    }
+  }
+  if (lost.sizes()[0] == 0) return {0, 0};
+  const Matrix<float> rescued = scores.counts(lost, levels);
+  const std::int32_t pair = position_of_max(rescued.cells());
+  return {pair, rescued(0, pair)};
+}
+
+/// A small group is worth little in the sum, yet must not be lost.
+Placement rescue(const Scores& scores, Placement placement, std::size_t most, bool undrawn_only) {
+  while (placement.pairs.size() < most) {
+    const auto [pair, rescued] = best_rescue(scores, placement, undrawn_only);
+    if (rescued < (undrawn_only ? 1 : fewest_rescued)) break;
+    placement = with_pair(scores, placement, pair);
+  }
+  return placement;
+}
+
+/// Dissolves, weakest first, each group whose members another group's pair shows nearly as well.
+Placement dissolve(const Engine& engine, const Scores& scores, Placement placement) {
+  while (placement.pairs.size() > 1) {
+    check_stop(engine.context);
+    std::vector<double> leads(placement.pairs.size()), sizes(leads.size());
+    for (std::size_t outlier = 0; outlier < scores.outliers(); ++outlier) {
+      const std::int32_t label = placement.labels[outlier];
+      if (label == no_group) continue;
+      leads[label] += placement.shown[outlier] - placement.runner_up[outlier];
+      sizes[label] += 1;
+    }
+    for (std::size_t k = 0; k < leads.size(); ++k) leads[k] /= std::max(sizes[k], 1.0);
+    const auto weakest = std::ranges::min_element(leads);
+    if (*weakest >= least_lead) break;
+    Indices others = placement.pairs;
+    others.erase(others.begin() + (weakest - leads.begin()));
+    placement = settle(scores, Placement(scores, std::move(others)).groups());
+  }
+  return placement;
+}
+
+/// Settling can merge groups. Adds the pairs that gain the most until there are `count` again.
+Placement fill_up(const Scores& scores, Placement placement, std::size_t count) {
+  const Grouping everyone{Indices(scores.outliers(), 0), 1};
+  while (placement.groups().count < count) {
+    const Matrix<float> gains = scores.gains(everyone, placement.shown);
+    const std::int32_t pair = position_of_max(gains.cells());
+    if (gains(0, pair) <= 0) break;
+    placement = with_pair(scores, placement, pair);
+  }
+  return placement;
+}
+
+}  // namespace
+
+Grouping refine_groups(const Engine& engine, const GroupOptions& options, const Scores& scores,
+                       std::vector<Grouping> candidates) {
+  const Progress progress(engine.context, "refine");
+  candidates.insert(candidates.begin(), {Indices(scores.outliers(), 0), 1});
+  Placement placement = best_settled(engine, scores, candidates, options.count ? 0 : group_price);
+  progress.reach(0.5);
+  if (options.count) {
+    placement = fill_up(scores, std::move(placement), *options.count);
+  } else {
+    placement = rescue(scores, std::move(placement), options.most, false);
+    placement = dissolve(engine, scores, settle(scores, placement.groups()));
+    // Even one outlier gets a group, if its missing values keep it out of every other's plot.
+    placement = rescue(scores, std::move(placement), options.most, true);
+  }
+  progress.finish();
+  return placement.groups();
+}
+
+Grouping place_ungrouped(const Scores& scores, Grouping groups) {
+  const Matrix<float> in_own = scores.in_pairs(scores.own_pairs(groups));
+  for (std::size_t outlier = 0; outlier < scores.outliers(); ++outlier) {
+    const std::int32_t best = position_of_max(in_own.row(outlier));
+    if (groups.labels[outlier] == no_group && in_own(outlier, best) != unscored) {
+      groups.labels[outlier] = best;
+    }
+  }
+  return groups;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,31 @@
+#pragma once
+
+// Which rows each tree grows on.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "lpexplain/explanation.hpp"
+#include "lpexplain/matrix.hpp"
+#include "support/lists.hpp"
+#include "view.hpp"
+
+namespace lpexplain {
+
+/// Pairs that are complete on the same rows, so that tree t of each can grow on the same sample.
+/// Without missing values, all pairs are one family.
+struct Family {
+  Indices pairs;
+  std::vector<std::size_t> features;  ///< Those in its pairs, ascending.
+};
+
+std::vector<Family> pair_families(const Matrix<float>& training,
+                                  const std::vector<FeaturePair>& pairs);
+
+/// Draws a family's samples into `samples`, (features x trees) x sample size, from the rows that
+/// have both values of `pair`. Returns how many rows each tree got.
+std::size_t draw_samples(const Matrix<float>& training, const Family& family, FeaturePair pair,
+                         std::uint64_t seed, View<float> samples);
+
+}  // namespace lpexplain

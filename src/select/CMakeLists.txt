@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain select.cpp weights.cpp)

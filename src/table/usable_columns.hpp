@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "lpexplain/table.hpp"
+#include "table/digest.hpp"
+
+namespace lpexplain {
+
+/// The features worth pairing. It adds the others to `info.skipped_columns`: those that are empty
+/// or constant, and those that order the rows as an earlier one does, or in reverse. A pair that
+/// holds one acts as a forest on one column, and would outscore the true pair.
+std::vector<std::size_t> usable_columns(const Digest& digest, TableInfo& info);
+
+}  // namespace lpexplain
