@@ -3,6 +3,8 @@ find_package(CLI11 REQUIRED)
 add_executable(lpexplain_cli)
 lpexplain_sources(lpexplain_cli
   console.cpp
+  detect_command.cpp
+  explain_command.cpp
   main.cpp
   method_options.cpp
   output_options.cpp

@@ -46,7 +46,7 @@ void Console::add_options(CLI::App& command) {
 void Console::add_device_option(CLI::App& command) {
   command
       .add_option_function<std::string>(
-          "--device", [this](const std::string& /*text*/) { device_ = {}; },
+          "--device", [this](const std::string& text) { device_ = parse_device(text); },
           "auto, cpu, cuda or cuda:N")
       ->type_name("NAME")
       ->default_str("auto")

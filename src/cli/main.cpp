@@ -10,6 +10,8 @@
 #include <system_error>
 
 #include "cli/console.hpp"
+#include "cli/detect_command.hpp"
+#include "cli/explain_command.hpp"
 #include "cli/signals.hpp"
 #include "lpexplain/error.hpp"
 
@@ -19,8 +21,9 @@ namespace {
 enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
 
 // Each command runs from its own callback, inside `parse`.
-void add_commands([[maybe_unused]] CLI::App& app, [[maybe_unused]] Console& console) {
-  // add_explain_command(app, console);
+void add_commands(CLI::App& app, Console& console) {
+  add_explain_command(app, console);
+  add_detect_command(app, console);
 }
 
 void run_command(int argc, char** argv, Console& console) {
