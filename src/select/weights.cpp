@@ -12,8 +12,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <utility>
 
 #include "support/progress.hpp"
@@ -108,6 +106,73 @@ struct Iterate {
   double objective = 0;
 };
 
+double square_distance(const Matrix<float>& a, const Matrix<float>& b) {
+  double sum = 0;
+  for (std::size_t k = 0; k < a.cells().size(); ++k) {
+    sum += (a.cells()[k] - b.cells()[k]) * (a.cells()[k] - b.cells()[k]);
+  }
+  return sum;
+}
+
+/// The lengths of the steps. Their product is limited by how strongly gains follow levels, and
+/// their ratio should match how far each side has to go. Neither is known ahead, so both are
+/// measured.
+class Pace {
+ public:
+  explicit Pace(const Programme& programme) : programme_(programme) {
+    const std::vector<std::size_t> sizes = programme.groups.sizes();
+    for (std::size_t group = 0; group < sizes.size(); ++group) {
+      masses_.push_back(programme.theta[group] * static_cast<double>(sizes[group]));
+    }
+    weight_step_ = first_reach / std::ranges::max(masses_);
+  }
+
+  [[nodiscard]] float weight_step() const { return static_cast<float>(weight_step_); }
+
+  [[nodiscard]] std::vector<float> level_steps() const {
+    std::vector<float> steps;
+    for (const double mass : masses_) {
+      steps.push_back(static_cast<float>(std::min(1 / (coupling_ * weight_step_ * mass), 1e3)));
+    }
+    return steps;
+  }
+
+  /// The square of the distance between two sets of levels, as the gains feel it.
+  [[nodiscard]] double level_change(const std::vector<float>& a,
+                                    const std::vector<float>& b) const {
+    double sum = 0;
+    for (std::size_t outlier = 0; outlier < a.size(); ++outlier) {
+      const std::int32_t group = programme_.groups.labels[outlier];
+      const double change = a[outlier] - b[outlier];
+      if (group != no_group) sum += programme_.theta[group] * masses_[group] * change * change;
+    }
+    return sum;
+  }
+
+  void note_coupling(double gain_change, double level_change) {
+    if (level_change > 0) coupling_ = std::max({gain_change / level_change, 0.8 * coupling_, 1.0});
+  }
+
+  void balance(double weight_change, double level_change) {
+    if (level_change == 0) return;
+    const double matched = weight_bias * std::sqrt(weight_change / (coupling_ * level_change));
+    // Ever smaller corrections, so that the steps settle.
+    const double trust = 0.5 / std::sqrt(++corrections_);
+    weight_step_ *= std::pow(std::clamp(matched / weight_step_, 0.05, 20.0), trust);
+  }
+
+ private:
+  // The fewest steps on real tables, for budgets from 1 to slack.
+  static constexpr double first_reach = 30;
+  static constexpr double weight_bias = 1.5;
+
+  const Programme& programme_;
+  std::vector<double> masses_;
+  double weight_step_ = 0;
+  double coupling_ = 2;
+  int corrections_ = 0;
+};
+
 /// The programme on some pairs only.
 class WorkingSet {
  public:
@@ -119,86 +184,81 @@ class WorkingSet {
         ranked_scores_(engine.matrix(pairs.size(), scores.outliers())),
         weights_(engine.matrix(programme.groups.count, pairs.size())),
         gains_(engine.matrix(programme.groups.count, pairs.size())),
-        levels_(engine.matrix(2, scores.outliers())),
+        levels_(engine.matrix(1, scores.outliers())),
+        other_levels_(engine.matrix(1, scores.outliers())),
         ranked_pairs_(engine.matrix<std::int32_t>(pairs.size(), scores.outliers())),
         groups_(engine.upload(programme.groups.labels)) {
     engine.backend.rank_rows({scores_, ranked_pairs_, ranked_scores_});
-
-    // A level's step times the weights' step must stay under 1 over the gains that move with it.
-    static const double A = atof(getenv("A") ? getenv("A") : "10");
-    static const double K = atof(getenv("K") ? getenv("K") : "2");
-    const std::vector<std::size_t> sizes = programme.groups.sizes();
-    std::vector<double> masses(sizes.size());
-    for (std::size_t g = 0; g < sizes.size(); ++g) {
-      masses[g] = programme.theta[g] * static_cast<double>(sizes[g]);
-    }
-    weight_step_ = static_cast<float>(A / std::ranges::max(masses));
-    Matrix<float> steps(2, sizes.size(), unbounded_step);
-    for (std::size_t g = 0; g < sizes.size(); ++g) {
-      steps(0, g) = static_cast<float>(std::min(1 / (K * weight_step_ * masses[g]), 1.0));
-    }
-    steps_ = engine.upload(steps);
   }
 
   /// Steps until the gap on these pairs is within `tolerance`. Returns how many it took.
-  int improve(Iterate& iterate, double tolerance, int allowance) const {
-    engine_.copy(view_of(iterate.levels), levels_.slice_rows(0, 1));
-    Matrix<float> weights = iterate.weights, gains = gains_at(levels_.row(0)), earlier = gains;
+  int improve(Iterate& iterate, Pace& pace, double tolerance, int allowance) {
+    engine_.copy(view_of(iterate.levels), levels_.view());
+    std::vector<float> levels = iterate.levels;
+    Matrix<float> weights = iterate.weights, gains = gains_at(levels_), earlier = gains;
     double bound = HUGE_VAL;
-    for (int step = 1;; ++step) {
-      for (std::size_t k = 0; k < weights.cells().size(); ++k) {
-        const float slope = 2 * gains.cells()[k] - earlier.cells()[k];
-        weights.cells()[k] = std::max(weights.cells()[k] + weight_step_ * slope, 0.0F);
-      }
-      project_on_budget(weights, programme_.lambda);
-      engine_.copy(view_of(weights), weights_.view());
-      move_levels(steps_.row(0), levels_.row(0));
-      earlier = std::exchange(gains, gains_at(levels_.row(0)));
-      if (step % steps_between_checks != 0) continue;
-
+    for (int steps = steps_between_checks;; steps += steps_between_checks) {
       check_stop(engine_.context);
+      const Matrix<float> weights_before = weights;
+      const auto level_steps = engine_.upload(pace.level_steps());
+      for (int step = 0; step < steps_between_checks; ++step) {
+        // The weights step along where the gains are heading, and the levels answer.
+        for (std::size_t k = 0; k < weights.cells().size(); ++k) {
+          const float slope = 2 * gains.cells()[k] - earlier.cells()[k];
+          weights.cells()[k] = std::max(weights.cells()[k] + pace.weight_step() * slope, 0.0F);
+        }
+        project_on_budget(weights, programme_.lambda);
+        engine_.copy(view_of(weights), weights_.view());
+        move_levels(level_steps.data);
+        std::swap(levels_, other_levels_);
+        earlier = std::exchange(gains, gains_at(levels_));
+      }
+
+      const auto levels_before = std::exchange(levels, engine_.download_list(levels_.view()));
+      pace.note_coupling(square_distance(gains, earlier),
+                         pace.level_change(levels, engine_.download_list(other_levels_.view())));
+      pace.balance(square_distance(weights, weights_before),
+                   pace.level_change(levels, levels_before));
+
       if (const double objective = objective_of(weights); objective >= iterate.objective) {
         iterate.objective = objective;
         iterate.weights = weights;
       }
-      std::vector<float> levels = engine_.download_list(levels_.slice_rows(0, 1));
       const double here = programme_.weighed_sum(levels) + most_collected(gains, programme_.lambda);
       if (here < bound) {
         bound = here;
-        iterate.levels = std::move(levels);
+        iterate.levels = levels;
       }
-      if (bound - iterate.objective <= tolerance * bound || step >= allowance) return step;
+      if (bound - iterate.objective <= tolerance * bound || steps >= allowance) return steps;
     }
   }
 
  private:
-  static constexpr float unbounded_step = 1e6F;
-
-  void move_levels(const float* steps, float* to) const {
-    engine_.backend.fill_levels(
-        {ranked_pairs_, ranked_scores_, weights_, groups_.data, steps, levels_.row(0), to});
+  /// From `levels_` to `other_levels_`.
+  void move_levels(const float* steps) const {
+    engine_.backend.fill_levels({ranked_pairs_, ranked_scores_, weights_, groups_.data, steps,
+                                 levels_.data, other_levels_.data});
   }
 
-  [[nodiscard]] Matrix<float> gains_at(const float* levels) const {
-    engine_.backend.sum_groups({scores_, groups_.data, levels, GroupSums::Term::excess, gains_});
+  [[nodiscard]] Matrix<float> gains_at(View<const float> levels) const {
+    engine_.backend.sum_groups(
+        {scores_, groups_.data, levels.data, GroupSums::Term::excess, gains_});
     return programme_.weighed(engine_.download(gains_));
   }
 
-  /// Of `weights`, which the back end holds too.
+  /// Of `weights`, which the back end holds too. A very long step takes the levels to their best.
   [[nodiscard]] double objective_of(const Matrix<float>& weights) const {
-    move_levels(steps_.row(1), levels_.row(1));
-    const Matrix<float> gains = gains_at(levels_.row(1));
-    return programme_.weighed_sum(engine_.download_list(levels_.slice_rows(1, 1))) +
+    move_levels(engine_.upload(std::vector<float>(weights.rows(), 1e6F)).data);
+    const Matrix<float> gains = gains_at(other_levels_);
+    return programme_.weighed_sum(engine_.download_list(other_levels_.view())) +
            std::inner_product(gains.cells().begin(), gains.cells().end(), weights.cells().begin(),
                               0.0);
   }
 
   const Engine& engine_;
   const Programme& programme_;
-  DeviceMatrix<float> scores_, ranked_scores_, weights_, gains_;
-  DeviceMatrix<float> levels_, steps_;  // Row 0 for the search, row 1 for the exact objective.
+  DeviceMatrix<float> scores_, ranked_scores_, weights_, gains_, levels_, other_levels_;
   DeviceMatrix<std::int32_t> ranked_pairs_, groups_;
-  float weight_step_ = 0;
 };
 
 /// Every group on its own pair, as far as the budget goes.
@@ -251,8 +311,8 @@ PairWeights weigh_pairs(const Engine& engine, const Scores& scores, const Groupi
   for (double& weight : programme.theta) weight /= heaviest;
 
   Iterate iterate = first_iterate(scores, programme);
-  int steps = 0;
-  for (;;) {
+  Pace pace(programme);
+  for (int steps = 0;;) {
     std::vector<float> unscaled = iterate.levels;
     for (float& level : unscaled) level = scores.unscaled(level);
     const Matrix<float> gains = programme.weighed(scores.gains(groups, std::move(unscaled)));
@@ -262,10 +322,8 @@ PairWeights weigh_pairs(const Engine& engine, const Scores& scores, const Groupi
     widen(iterate, gains);
     // A little tighter than the whole, to leave room for the pairs outside.
     steps += WorkingSet(engine, scores, programme, iterate.pairs)
-                 .improve(iterate, 0.8 * gap_tolerance, most_steps - steps);
+                 .improve(iterate, pace, 0.8 * gap_tolerance, most_steps - steps);
   }
-  if (getenv("V"))
-    fprintf(stderr, "STEPS %d set %zu lambda %g\n", steps, iterate.pairs.size(), lambda);
 
   for (std::size_t group = 0; group < groups.count; ++group) {
     for (std::size_t k = 0; k < iterate.pairs.size(); ++k) {
