@@ -1,0 +1,11 @@
+find_package(EXPAT REQUIRED)
+lpexplain_test(report
+  SOURCES
+    axis_test.cpp
+    browser.cpp
+    formats_test.cpp
+    output_file_test.cpp
+    page_test.cpp
+    plot_test.cpp
+    safe_text_test.cpp
+  LIBRARIES EXPAT::EXPAT nlohmann_json::nlohmann_json)
