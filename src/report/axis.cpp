@@ -16,7 +16,7 @@ namespace {
 constexpr double largest = std::numeric_limits<double>::max();
 constexpr double axis_padding = 0.04;
 constexpr double least_bulk = 0.1;  // Of a linear axis, for the middle 80% of the ordinary values.
-constexpr double very_far = 7;      // Past e^7 widths, even the logarithm is compressed.
+constexpr double very_far = 5;      // Past e^5 widths, even the logarithm is compressed.
 constexpr std::size_t most_levels = 32;
 
 /// Half of `high - low`, which cannot overflow.
@@ -116,7 +116,7 @@ double Axis::warp(double value) const {
   const double widths = std::clamp(half_gap(centre_, value) / half_width_, -largest, largest);
   if (linear_) return widths;
   const double far = std::log(1 + std::abs(widths));
-  return std::copysign(far > very_far ? very_far + std::log(1 + far - very_far) : far, widths);
+  return std::copysign(far > very_far ? very_far + std::log1p(2 * (far - very_far)) / 2 : far, widths);
 }
 
 double Axis::value_at(double position) const {
@@ -124,7 +124,7 @@ double Axis::value_at(double position) const {
   if (!linear_) {
     const double far = std::abs(widths);
     widths = std::copysign(
-        std::expm1(far > very_far ? very_far + std::expm1(far - very_far) : far), widths);
+        std::expm1(far > very_far ? very_far + std::expm1(2 * (far - very_far)) / 2 : far), widths);
   }
   return std::clamp(2 * (centre_ / 2 + widths * half_width_), -largest, largest);
 }

@@ -68,7 +68,7 @@ TEST(JsonFormat, HoldsTheDocumentedFields) {
   EXPECT_EQ(group["reason"], explanation.groups[1].reason.text);
   EXPECT_EQ(group["plots"], R"([{"features": ["speed", "flow"], "weight": 1, "incrimination": 0.98}])"_json);
   EXPECT_EQ(group["rule"]["any_of"],
-            R"([[{"feature": "flow", "at_most": 4}, {"feature": "speed", "at_least": 8}]])"_json);
+            R"([[{"feature": "speed", "at_least": 8}, {"feature": "flow", "at_most": 4}]])"_json);
   EXPECT_EQ(json["groups"][2]["clear"], false);
   EXPECT_EQ(json["groups"][2]["rule"], nullptr);
 

@@ -134,10 +134,9 @@ function showDetail(row) {
     mark(figure, row);
     byId("detail-plot").append(figure);
   }
-  const shown = `${row.columns.length} of ${data.columns.length} columns are shown`;
+  const cut = row.columns.length < data.columns.length ? " and some columns are left out" : "";
   byId("detail-note").textContent = data.exact ? ""
-    : `To keep this page small, values are rounded${row.columns.length < data.columns.length ? ` and ${shown}` : ""}. ` +
-      "The --csv output has them in full.";
+    : `To keep this page small, values are rounded${cut}. The --csv output has them in full.`;
 }
 
 function markTime(row) {
