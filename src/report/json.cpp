@@ -87,6 +87,7 @@ Json overview_json(const Explanation& explanation) {
           {"skipped_columns", skipped},
           {"notes", notes},
           {"outlier_rule", explanation.outlier_rule},
+          {"method", method_name(explanation.options.method)},
           {"seed", explanation.options.seed},
           {"lambda", explanation.selection.lambda},
           {"judged", explanation.judged},
