@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(lpexplain_cli)
 lpexplain_sources(lpexplain_cli
+  bayes_command.cpp
   console.cpp
   detect_command.cpp
   explain_command.cpp

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "cli/bayes_command.hpp"
 #include "cli/console.hpp"
 #include "cli/detect_command.hpp"
 #include "cli/explain_command.hpp"
@@ -24,6 +25,7 @@ enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
 void add_commands(CLI::App& app, Console& console) {
   add_explain_command(app, console);
   add_detect_command(app, console);
+  add_bayes_command(app, console);
 }
 
 void run_command(int argc, char** argv, Console& console) {
