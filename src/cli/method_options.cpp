@@ -50,7 +50,7 @@ void add_method_options(CLI::App& command, Options& options) {
   add("--dimensions", options.embed.dimensions, "Length of a pair's vector");
   add("--phi", options.match.phi, "How much each rank counts of the one before");
   add("--walk-p", options.embed.p, "node2vec's return parameter");
-  add("--walk-q", options.embed.q, "node2vec's in-out parameter");
+  add("--walk-q", options.embed.q, "node2vec's in-out parameter; no effect on a complete graph");
   add("--seed", options.seed, "The same seed gives the same result");
   command.add_flag("--exact", options.match.exact, "Match all outliers, however many")
       ->group(group);

@@ -1,0 +1,7 @@
+lpexplain_test(cli
+  SOURCES
+    awkward_tables_test.cpp
+    explain_run.cpp
+    explain_test.cpp
+    process_test.cpp
+  LIBRARIES test_command nlohmann_json::nlohmann_json)

@@ -1,0 +1,147 @@
+// Degenerate tables give a valid answer or a clear refusal, and units do not change the answer.
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+#include "cli/explain_run.hpp"
+
+namespace lpexplain::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+PlantedTable marginal_table(std::vector<std::size_t> sizes, std::size_t features = 6) {
+  return generate(
+      {.kind = Fault::marginal, .sizes = std::move(sizes), .rows = 800, .features = features});
+}
+
+// The table with `value(row)` in one column, which may be a new last one.
+template <class Value>
+PlantedTable with_column(const PlantedTable& table, std::size_t changed, Value value) {
+  PlantedTable result = table;
+  result.values = {table.values.rows(), std::max(table.values.columns(), changed + 1)};
+  for (std::size_t row = 0; row < table.values.rows(); ++row) {
+    std::ranges::copy(table.values.row(row), result.values.row(row).begin());
+    result.values(row, changed) = value(table.values.row(row));
+  }
+  return result;
+}
+
+json names(FeaturePair pair) {
+  return json::array({fmt::format("x{}", pair.first), fmt::format("x{}", pair.second)});
+}
+
+void expect_one_group_in_its_planted_pair(const PlantedTable& table, const json& answer) {
+  ASSERT_EQ(answer["groups"].size(), 1);
+  EXPECT_EQ(answer["groups"][0]["plots"][0]["features"], names(table.pairs[0]));
+}
+
+void expect_refusal(const PlantedTable& table, const std::string& cause) {
+  const CommandResult result = run_explain(table);
+  EXPECT_EQ(result.status, 2) << result;
+  EXPECT_THAT(result.err, HasSubstr(cause));
+  EXPECT_EQ(result.out, "");
+}
+
+class EveryMethod : public testing::TestWithParam<std::string> {
+ protected:
+  static json answer_for(const PlantedTable& table) {
+    return explain_json(table, {"--method", GetParam()});
+  }
+  static json plots_for(const PlantedTable& table) { return groups_and_plots(answer_for(table)); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Awkward, EveryMethod, testing::Values("refined", "paper", "lookout"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(EveryMethod, OneTwoOrThreeOutliers) {
+  for (const std::size_t count : {1, 2, 3}) {
+    SCOPED_TRACE(count);
+    const PlantedTable table = marginal_table({count});
+    const json answer = answer_for(table);
+    for (const json& outlier : answer["outliers"]) {
+      EXPECT_EQ(outlier["best_pair"], names(table.pairs[0]));
+    }
+  }
+}
+
+TEST_P(EveryMethod, IdenticalOutliersAreOneGroup) {
+  PlantedTable table = marginal_table({12});
+  const std::vector<RowNumber>& rows = table.outliers.rows;
+  for (std::size_t k = 1; k < rows.size(); ++k) {
+    std::ranges::copy(table.values.row(rows[0]), table.values.row(rows[k]).begin());
+  }
+  expect_one_group_in_its_planted_pair(table, answer_for(table));
+}
+
+TEST_P(EveryMethod, TwoColumnsGiveOnePlot) {
+  const PlantedTable table = marginal_table({12}, 2);
+  const json answer = answer_for(table);
+  expect_one_group_in_its_planted_pair(table, answer);
+  EXPECT_EQ(answer["groups"][0]["plots"].size(), 1);
+}
+
+TEST_P(EveryMethod, ConstantAndCopiedColumnsAreListedAndChangeNothing) {
+  const PlantedTable table = marginal_table({20, 12});
+  const std::size_t odd = table.pairs[0].first;
+  PlantedTable padded = with_column(table, 6, [](auto) { return 7.5; });
+  padded = with_column(padded, 7, [&](auto row) { return row[odd]; });
+  padded = with_column(padded, 8, [&](auto row) { return 32 - 1.8 * row[odd]; });
+  const json answer = answer_for(padded);
+  std::vector<std::string> skipped;
+  for (const json& column : answer["skipped_columns"]) skipped.push_back(column["name"]);
+  EXPECT_THAT(skipped, testing::IsSupersetOf({"x6", "x7", "x8"}));
+  EXPECT_EQ(groups_and_plots(answer), plots_for(table));
+}
+
+TEST_P(EveryMethod, AColumnsScaleAndOffsetLeaveThePlots) {
+  const PlantedTable table = marginal_table({20, 12});
+  const json before = plots_for(table);
+  for (const std::size_t odd : {table.pairs[0].first, table.pairs[1].second}) {
+    EXPECT_EQ(plots_for(with_column(table, odd, [&](auto row) { return row[odd] * 1e-8; })),
+              before);
+    EXPECT_EQ(plots_for(with_column(table, odd, [&](auto row) { return row[odd] + 1.7e9; })),
+              before);
+  }
+}
+
+// The cell is a change of data, so later plots, which nearly tie, may move. The first may not.
+TEST(Awkward, OneHugeCellLeavesThePlots) {
+  const PlantedTable table = marginal_table({20, 12});
+  const json before = groups_and_plots(explain_json(table), 1);
+  const auto member = std::ranges::find(table.groups, 0) - table.groups.begin();
+  const RowNumber outlier = table.outliers.rows[member];
+  RowNumber ordinary = 0;
+  while (std::ranges::binary_search(table.outliers.rows, ordinary)) ++ordinary;
+  for (const RowNumber row : {ordinary, outlier}) {
+    PlantedTable changed = table;
+    changed.values(row, table.pairs[0].first) = 1e71;
+    EXPECT_EQ(groups_and_plots(explain_json(changed), 1), before) << "row " << row;
+  }
+}
+
+TEST(Awkward, NoOutliersIsAPlainStatement) {
+  const PlantedTable table = marginal_table({});
+  const CommandResult result = run_explain(table);
+  EXPECT_EQ(result.status, 0) << result;
+  EXPECT_THAT(result.out, testing::ContainsRegex("[Nn]o outliers"));
+  EXPECT_EQ(explain_json(table)["groups"], json::array());
+}
+
+TEST(Awkward, OneColumnIsRefused) {
+  PlantedTable table = generate({.sizes = {}, .rows = 100, .features = 1});
+  table.outliers.rows = {3, 5};
+  expect_refusal(table, "column");
+}
+
+TEST(Awkward, OneColumnBesideAConstantIsRefused) {
+  expect_refusal(with_column(marginal_table({12}, 2), 1, [](auto) { return 1.5; }), "constant");
+}
+
+TEST(Awkward, NoOrdinaryRowsIsRefused) { expect_refusal(marginal_table({800}), "ordinary"); }
+
+}  // namespace
+}  // namespace lpexplain::test
