@@ -164,7 +164,7 @@ std::unique_ptr<Source> open_arff(const Text& text, const Context& context) {
 
   Layout layout{.end = csv.size(), .trust_quotes = true, .notes = text.notes};
   for (const Attribute& attribute : converter.attributes()) layout.names.push_back(attribute.name);
-  std::unique_ptr<Source> source = open_delimited(std::move(csv), std::move(layout), context);
+  std::unique_ptr<Source> source = open_delimited({std::move(csv)}, std::move(layout), context);
   for (std::size_t k = 0; k < converter.attributes().size(); ++k) {
     source->info.columns[k].declared_text = converter.attributes()[k].is_text;
   }

@@ -53,7 +53,7 @@ struct Spelling {
   bool operator==(const Spelling&) const = default;
 };
 
-/// Reads a finite number with no ornament. Nearly every cell of a table takes this path.
+/// Reads a finite number with no ornament.
 inline bool read_plain_number(std::string_view text, char decimal, double& value) {
   const char* const end = text.data() + text.size();
   const fast_float::parse_options format(fast_float::chars_format::general, decimal);
@@ -64,6 +64,9 @@ inline bool read_plain_number(std::string_view text, char decimal, double& value
 /// Reads a number as people write them: 1 234,5 or $1,234.50 or (12) or 5%. `decimal` only settles
 /// a case such as 1,234.
 std::optional<Cell> read_number(std::string_view text, char decimal);
+
+/// What the points and commas of an unsigned number show.
+Clue decimal_clue(std::string_view text);
 
 /// Reads a date, a time of day, or both.
 std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling);
@@ -90,6 +93,7 @@ class CellReader {
 
   [[nodiscard]] bool is_missing(std::string_view text) const;
 
+  [[nodiscard]] bool has_codes() const { return !codes_.empty(); }
   /// Whether --missing names this number.
   [[nodiscard]] bool is_code(double number) const {
     for (const double code : codes_) {

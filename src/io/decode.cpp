@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <memory>
 
+#include "io/marks.hpp"
 #include "io/message.hpp"
 #include "io/waves.hpp"
 #include "support/ascii.hpp"
@@ -15,16 +16,6 @@
 
 namespace lpexplain::io {
 namespace {
-
-constexpr std::size_t stretch_bytes = std::size_t{1} << 17;
-constexpr std::size_t stretches_per_wave = 256;
-
-/// Written without an early exit, so that it compiles to vector instructions.
-bool is_plain_ascii(std::string_view text) {
-  unsigned char seen = 0;
-  for (const char c : text) seen |= static_cast<unsigned char>(c | (c - 1));  // NUL wraps round.
-  return seen < 0x80;
-}
 
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 
@@ -58,16 +49,10 @@ class Converter {
 };
 
 /// Where each stretch starts that holds more than plain ASCII.
-std::vector<std::uint64_t> find_foreign_stretches(const Bytes& bytes, const Context& context) {
-  std::vector<char> plain((bytes.size() + stretch_bytes - 1) / stretch_bytes);
-  tbb::enumerable_thread_specific<std::string> buffers;
-  in_waves(context, plain.size(), stretches_per_wave, [&](std::size_t index) {
-    plain[index] = static_cast<char>(
-        is_plain_ascii(bytes.read(index * stretch_bytes, stretch_bytes, buffers.local())));
-  });
+std::vector<std::uint64_t> foreign_offsets(const std::vector<Stretch>& stretches) {
   std::vector<std::uint64_t> offsets;
-  for (std::size_t index = 0; index < plain.size(); ++index) {
-    if (plain[index] == 0) offsets.push_back(index * stretch_bytes);
+  for (std::size_t index = 0; index < stretches.size(); ++index) {
+    if (!stretches[index].plain_ascii) offsets.push_back(index * stretch_bytes);
   }
   return offsets;
 }
@@ -141,6 +126,7 @@ std::size_t valid_length(std::string_view text, Converter& from_utf8) {
 
 void check_utf8(const Bytes& bytes, const std::vector<std::uint64_t>& stretches,
                 const Context& context) {
+  constexpr std::size_t stretches_per_wave = 256;
   // A character belongs to the stretch that it starts in.
   const auto next_character = [&](std::uint64_t offset) {
     const std::string next = offset == 0 ? "" : bytes.read(offset, 3);
@@ -183,8 +169,9 @@ Bytes to_utf8(const Bytes& raw, const std::string& encoding, const Context& cont
 }  // namespace
 
 Text decode(Bytes raw, const std::string& encoding, const Context& context) {
-  const std::vector<std::uint64_t> foreign = find_foreign_stretches(raw, context);
   Text text{std::move(raw)};
+  text.stretches = index_stretches(text.bytes, context);
+  const std::vector<std::uint64_t> foreign = foreign_offsets(text.stretches);
   if (encoding.empty() && foreign.empty()) return text;
 
   const std::string name = encoding.empty() ? detect_encoding(text.bytes, foreign) : encoding;
@@ -192,6 +179,7 @@ Text decode(Bytes raw, const std::string& encoding, const Context& context) {
     check_utf8(text.bytes, foreign, context);
   } else {
     text.bytes = to_utf8(text.bytes, name, context);
+    text.stretches = index_stretches(text.bytes, context);
     text.notes.push_back(
         {Note::Level::info,
          fmt::format("Read as {} text{}.", name,

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/bytes.hpp"
+#include "io/stretches.hpp"
 #include "lpexplain/context.hpp"
 #include "lpexplain/table.hpp"
 
@@ -16,6 +17,7 @@ struct Text {
   Bytes bytes;
   std::uint64_t start = 0;  ///< Past any byte-order mark.
   std::vector<Note> notes;
+  std::vector<Stretch> stretches;  ///< May be empty, which only costs time.
 };
 
 /// Without an `encoding`, uchardet names one. A file that is UTF-8 already is not copied.

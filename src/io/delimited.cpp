@@ -12,69 +12,85 @@
 namespace lpexplain::io {
 namespace {
 
-/// With its cells and their values, a block of this size stays in a core's own cache.
-constexpr std::size_t block_bytes = std::size_t{1} << 17;
-
-/// Whole rows of the file.
-struct Extent {
+/// Where a row starts.
+struct RowStart {
   std::uint64_t offset;
-  std::size_t size;
-  RowNumber first_line;
+  RowNumber line;
 };
 
-std::vector<Extent> cut_into_blocks(const Bytes& bytes, const Layout& layout,
-                                    const Context& context) {
-  constexpr std::size_t first_look = 4096;  // Past the block, for the end of its last row.
-  std::vector<Extent> extents;
-  std::string buffer;
-  RowNumber line = layout.first_line;
-  for (std::uint64_t offset = layout.begin; offset < layout.end;) {
-    check_stop(context);
-    std::string_view text;
-    std::optional<std::size_t> size;
-    for (std::size_t look = first_look; !size; look = std::min(look * 8, max_row_bytes + 1)) {
-      const std::uint64_t left = layout.end - offset;
-      text = bytes.read(offset, std::min<std::uint64_t>(block_bytes + look, left), buffer);
-      size = find_row_end(text, block_bytes, layout.dialect,
-                          text.size() == left || look > max_row_bytes);
-    }
-    extents.push_back({offset, *size, line});
-    const std::string_view block = text.substr(0, *size);
-    const std::string_view before_last_row = block.substr(0, block_bytes);
-    if (block.size() - before_last_row.size() > max_row_bytes) {
-      check_row_bytes(block.size(), line + static_cast<RowNumber>(count_bytes(
-                                               before_last_row, layout.dialect.newline)));
-    }
-    line += static_cast<RowNumber>(count_bytes(block, layout.dialect.newline));
-    offset += block.size();
+/// The start of a row about a stretch on from `from`, if the index shows one without any reading.
+std::optional<RowStart> look_up_row(const Text& text, const Layout& layout, RowStart from) {
+  const std::size_t here = from.offset / stretch_bytes;
+  const std::size_t next = (from.offset + stretch_bytes / 2) / stretch_bytes;
+  const char quote = layout.dialect.quote;
+  if (next >= text.stretches.size() || layout.dialect.newline != '\n' ||
+      (quote != '"' && quote != '\0'))
+    return std::nullopt;
+  const Stretch& last = text.stretches[next];
+  const bool quoted = quote != '\0' && (text.stretches[here].has_quote || last.has_quote);
+  if (quoted || last.last_line_start <= from.offset || last.last_line_start > layout.end)
+    return std::nullopt;
+  return RowStart{last.last_line_start, last.last_line};
+}
+
+/// The same, by following the quotation marks.
+RowStart read_to_row(const Bytes& bytes, const Layout& layout, RowStart from, std::string& buffer) {
+  constexpr std::size_t first_look = 4096;  // Past the stretch, for the end of its last row.
+  const std::uint64_t left = layout.end - from.offset;
+  const auto line_after = [&](std::string_view text) {
+    return from.line + static_cast<RowNumber>(count_bytes(text, layout.dialect.newline));
+  };
+  for (std::size_t look = first_look;; look = std::min(look * 8, max_row_bytes + 1)) {
+    const std::string_view text =
+        bytes.read(from.offset, std::min<std::uint64_t>(stretch_bytes + look, left), buffer);
+    const auto size = find_row_end(text, stretch_bytes, layout.dialect,
+                                   text.size() == left || look > max_row_bytes);
+    if (!size) continue;
+    if (*size > stretch_bytes + first_look)
+      check_row_bytes(*size - stretch_bytes, line_after(text.substr(0, stretch_bytes)));
+    return {from.offset + *size, line_after(text.substr(0, *size))};
   }
-  return extents;
+}
+
+/// Each block's first row, and then the end.
+std::vector<RowStart> cut_into_blocks(const Text& text, const Layout& layout,
+                                      const Context& context) {
+  std::vector<RowStart> cuts = {{layout.begin, layout.first_line}};
+  std::string buffer;
+  while (cuts.back().offset < layout.end) {
+    check_stop(context);
+    const std::optional<RowStart> known = look_up_row(text, layout, cuts.back());
+    cuts.push_back(known ? *known : read_to_row(text.bytes, layout, cuts.back(), buffer));
+  }
+  return cuts;
 }
 
 class DelimitedSource final : public Source {
  public:
-  DelimitedSource(Bytes bytes, Layout layout, const Context& context)
-      : bytes_(std::move(bytes)),
+  DelimitedSource(Text text, Layout layout, const Context& context)
+      : cuts_(cut_into_blocks(text, layout, context)),
+        bytes_(std::move(text.bytes)),
         layout_(std::move(layout)),
-        extents_(cut_into_blocks(bytes_, layout_, context)),
         has_names_(std::any_of(
             layout_.names.begin(), layout_.names.end(),
             [](const std::string& name) { return !name.empty() && is_letter(name.front()); })) {
     info = {.columns = name_columns(layout_.names),
             .notes = layout_.notes,
-            .blocks = extents_.size(),
+            .blocks = cuts_.size() - 1,
             .delimiter = layout_.dialect.delimiter};
   }
 
   void read(std::size_t index, Block& block) const override {
     constexpr std::size_t most_cells = std::size_t{1} << 23;
-    const Extent& extent = extents_[index];
-    const std::string_view text = bytes_.read(extent.offset, extent.size, block.buffer);
+    const RowStart start = cuts_[index];
+    const std::string_view text =
+        bytes_.read(start.offset, cuts_[index + 1].offset - start.offset, block.buffer);
+    block.whole_text = text;
     block.columns = layout_.names.size();
     block.cells.clear();
     block.lines.clear();
     block.quirks = {};
-    RowSplitter splitter(text, layout_.dialect, extent.first_line, block.scratch);
+    RowSplitter splitter(text, layout_.dialect, start.line, block.scratch);
     while (!splitter.done()) {
       const SplitRow row = splitter.next(block.cells);
       const auto cells = std::span(block.cells).last(row.cells);
@@ -161,15 +177,15 @@ class DelimitedSource final : public Source {
     if (row.spans_lines) quirks.add(Quirks::spans_lines, row.line);
   }
 
+  std::vector<RowStart> cuts_;
   Bytes bytes_;
   Layout layout_;
-  std::vector<Extent> extents_;
   bool has_names_;  ///< Words, which no row of data would repeat.
 };
 
 }  // namespace
 
-std::unique_ptr<Source> open_delimited(Bytes text, Layout layout, const Context& context) {
+std::unique_ptr<Source> open_delimited(Text text, Layout layout, const Context& context) {
   return std::make_unique<DelimitedSource>(std::move(text), std::move(layout), context);
 }
 

@@ -33,6 +33,12 @@ class FileTable final : public Table {
   [[nodiscard]] std::vector<RowLabel> label(const Context& context,
                                             std::span<const RowNumber> rows) const override {
     std::vector<RowLabel> labels(rows.size());
+    bool complete = !roles_.id && roles_.clocks.empty();
+    for (std::size_t k = 0; k < rows.size() && complete; ++k) {
+      labels[k].line = survey_.known_line(rows[k]);
+      complete = labels[k].line.has_value();
+    }
+    if (complete) return labels;
     survey_.visit_rows(context, rows,
                        [&](std::size_t position, const Block& block, std::size_t row) {
                          RowLabel& label = labels[position];

@@ -114,7 +114,7 @@ std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& option
       Text text = decode(std::move(bytes), options.encoding, context);
       if (is_arff(text)) return open_arff(text, context);
       Layout layout = find_layout(text, options, std::nullopt);
-      return open_delimited(std::move(text.bytes), std::move(layout), context);
+      return open_delimited(std::move(text), std::move(layout), context);
     }
   }
   refuse("it is packed more than twice over; unpack it first");

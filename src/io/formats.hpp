@@ -17,7 +17,7 @@ namespace lpexplain::io {
 std::unique_ptr<Source> open_source(Bytes bytes, const FormatOptions& options,
                                     const Context& context);
 
-std::unique_ptr<Source> open_delimited(Bytes text, Layout layout, const Context& context);
+std::unique_ptr<Source> open_delimited(Text text, Layout layout, const Context& context);
 
 bool is_arff(const Text& text);
 std::unique_ptr<Source> open_arff(const Text& text, const Context& context);

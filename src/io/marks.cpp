@@ -31,6 +31,16 @@ void mark_words(const std::uint8_t* text, std::size_t count, const char* wanted,
   }
 }
 
+bool all_positive(const std::int8_t* text, std::size_t size) {
+  const hn::ScalableTag<std::int8_t> tag;
+  auto least = hn::Set(tag, 1);
+  std::size_t at = 0;
+  for (; at + hn::Lanes(tag) <= size; at += hn::Lanes(tag))
+    least = hn::Min(least, hn::LoadU(tag, text + at));
+  while (at < size && text[at] > 0) ++at;
+  return at == size && hn::AllTrue(tag, least > hn::Zero(tag));
+}
+
 std::size_t count_equal(const std::uint8_t* text, std::size_t size, std::uint8_t wanted) {
   const hn::ScalableTag<std::uint8_t> tag;
   std::size_t found = 0;
@@ -49,6 +59,7 @@ HWY_AFTER_NAMESPACE();
 namespace lpexplain::io {
 
 HWY_EXPORT(mark_words);
+HWY_EXPORT(all_positive);
 HWY_EXPORT(count_equal);
 
 void find_marks(std::string_view text, std::array<char, 3> wanted,
@@ -61,6 +72,11 @@ void find_marks(std::string_view text, std::array<char, 3> wanted,
   HWY_DYNAMIC_DISPATCH(mark_words)(bytes, whole, wanted.data(), marks.data());
   HWY_DYNAMIC_DISPATCH(mark_words)(tail.data(), 1, wanted.data(), &marks.back());
   marks.back() |= std::uint64_t{1} << (text.size() % 64);
+}
+
+bool is_plain_ascii(std::string_view text) {
+  return HWY_DYNAMIC_DISPATCH(all_positive)(reinterpret_cast<const std::int8_t*>(text.data()),
+                                            text.size());
 }
 
 std::size_t count_bytes(std::string_view text, char wanted) {

@@ -42,19 +42,6 @@ double drop_ornaments(std::string_view& text) {
   return (negative ? -1.0 : 1.0) * (percent ? 100.0 : 1.0);
 }
 
-/// What the points and commas of an unsigned number show.
-Clue decimal_clue(std::string_view text) {
-  const std::size_t last = text.find_last_of(".,");
-  if (last == std::string_view::npos) return Clue::none;
-  const bool point = text[last] == '.';
-  if (text.find(text[last]) != last) return point ? Clue::comma : Clue::point;  // Groups repeat.
-  const bool could_group =
-      last >= 1 && last <= 3 && text[0] != '0' && text.size() == last + 4 &&
-      std::count_if(text.begin(), text.end(), is_digit) + 1 == std::ssize(text);
-  if (could_group) return point ? Clue::point_or_group : Clue::comma_or_group;
-  return point ? Clue::point : Clue::comma;
-}
-
 /// `text` without the marks between its groups of digits. Empty if the groups are irregular.
 std::string ungroup(std::string_view text, char decimal) {
   const Symbols marks = {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2019"};
@@ -70,6 +57,18 @@ std::string ungroup(std::string_view text, char decimal) {
 }
 
 }  // namespace
+
+Clue decimal_clue(std::string_view text) {
+  const std::size_t last = text.find_last_of(".,");
+  if (last == std::string_view::npos) return Clue::none;
+  const bool point = text[last] == '.';
+  if (text.find(text[last]) != last) return point ? Clue::comma : Clue::point;  // Groups repeat.
+  const bool could_group =
+      last >= 1 && last <= 3 && text[0] != '0' && text.size() == last + 4 &&
+      std::count_if(text.begin(), text.end(), is_digit) + 1 == std::ssize(text);
+  if (could_group) return point ? Clue::point_or_group : Clue::comma_or_group;
+  return point ? Clue::point : Clue::comma;
+}
 
 std::optional<Cell> read_number(std::string_view text, char decimal) {
   constexpr std::size_t longest = 400;  // 1e308 written out, with its groups.

@@ -52,6 +52,18 @@ struct Profile {
   void add(const Profile& later, RowNumber first_row);
 };
 
+/// A column, read as values of one kind. Cells of any other kind are missing.
+struct Field {
+  std::size_t column = 0;
+  Kind kind = Kind::number;
+};
+
+Cell read_cell(const Block& block, std::size_t row, std::size_t column, const CellReader& reader,
+               const Spelling& spelling);
+
+void read_column(const Block& block, Field field, const CellReader& reader,
+                 const Spelling& spelling, std::span<double> values);
+
 /// Profiles as many rows of a column as `values` has room for, and puts their values there.
 Profile profile_column(const Block& block, std::size_t column, const CellReader& reader,
                        const Spelling& spelling, std::span<double> values);

@@ -203,7 +203,7 @@ std::unique_ptr<Source> open_workbook(Archive& archive, const FormatOptions& opt
   as_csv.delimiter = ',';
   as_csv.quote = '"';
   Layout layout = find_layout(sheet.text, as_csv, sheet.width);
-  return open_delimited(std::move(sheet.text.bytes), std::move(layout), context);
+  return open_delimited(std::move(sheet.text), std::move(layout), context);
 }
 
 }  // namespace lpexplain::io

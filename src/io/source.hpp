@@ -36,6 +36,7 @@ struct Block {
   std::vector<RowNumber> lines;         ///< Of each row. An array has none.
   Quirks quirks;
 
+  std::string_view whole_text;  ///< Which the cells are part of, unless they had to be unescaped.
   std::string buffer;
   SplitScratch scratch;
 

@@ -7,12 +7,6 @@
 namespace lpexplain::io {
 namespace {
 
-Tally doubtful_numbers(const Profile& profile) {
-  Tally doubtful = profile.of(Clue::point_or_group);
-  doubtful.add(profile.of(Clue::comma_or_group));
-  return doubtful;
-}
-
 /// The clue that has the column's vote, or else the one that is alone in the file.
 Clue weigh_clues(const Profile& column, const Profile& file, Clue a, Clue b) {
   if (column.of(a).count != column.of(b).count)
@@ -85,7 +79,7 @@ std::vector<ColumnSpelling> guess_spellings(const Source& source, const CellRead
 }
 
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {
-  return (a.decimal != b.decimal && doubtful_numbers(profile).count > 0) ||
+  return (a.decimal != b.decimal && profile.of(Kind::number).count > 0) ||
          (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
          a.dotted_times != b.dotted_times;
 }

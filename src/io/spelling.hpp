@@ -25,7 +25,7 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
 std::vector<ColumnSpelling> guess_spellings(const Source& source, const CellReader& reader,
                                             const FormatOptions& options, std::size_t most_rows);
 
-/// Whether a column with this profile has a cell that the two spellings read differently.
+/// Whether a column with this profile may have a cell that the two spellings read differently.
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b);
 
 }  // namespace lpexplain::io

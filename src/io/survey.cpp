@@ -15,7 +15,8 @@ namespace {
 /// Each thread reads into one block, which thus stays in its cache.
 using ThreadBlocks = tbb::enumerable_thread_specific<Block>;
 
-constexpr std::size_t most_kept_values = (std::size_t{64} << 20) / sizeof(double);
+constexpr std::size_t most_kept_bytes = std::size_t{176} << 20;
+constexpr std::size_t stops_per_wave = 256;
 
 /// Enough to keep every thread busy, unless the table is so wide that they would fill memory.
 std::size_t blocks_per_wave(std::size_t columns) {
@@ -27,7 +28,6 @@ struct BlockSurvey {
   std::size_t rows = 0;
   Quirks quirks;
   std::vector<Profile> profiles;
-  std::vector<double> values;
 };
 
 }  // namespace
@@ -53,7 +53,11 @@ void Survey::read_through(const Context& context, const Observer& observe) {
   profiles_.assign(columns, {});
   quirks_ = {};
   starts_ = {0};
-  kept_.clear();
+  arena_.reset();
+  arena_ = std::make_unique<ValueArena>(
+      std::min(info().blocks, most_kept_bytes / ValueArena::huge_page));
+  kept_.assign(info().blocks, nullptr);
+  first_lines_.assign(info().blocks, 0);
 
   ThreadBlocks blocks;
   std::vector<BlockSurvey> wave(blocks_per_wave(columns));
@@ -64,12 +68,17 @@ void Survey::read_through(const Context& context, const Observer& observe) {
     result.rows = block.rows;
     result.quirks = block.quirks;
     result.profiles.resize(columns);
-    result.values.resize(block.rows * columns);
+    double* const kept = arena_->take(block.rows * columns);
+    std::vector<double> passing(kept == nullptr ? block.rows : 0);
     for (std::size_t column = 0; column < columns; ++column) {
+      double* const values = kept == nullptr ? passing.data() : kept + column * block.rows;
       result.profiles[column] =
-          profile_column(block, column, reader_, spellings_[column].spelling,
-                         std::span(result.values).subspan(column * block.rows, block.rows));
+          profile_column(block, column, reader_, spellings_[column].spelling, {values, block.rows});
     }
+    kept_[index] = kept;
+    if (!block.lines.empty() &&
+        block.lines.back() - block.lines.front() + 1 == std::ssize(block.lines))
+      first_lines_[index] = block.lines.front();
     observe(index, block);
   };
   const Progress progress(context, "read");
@@ -79,12 +88,22 @@ void Survey::read_through(const Context& context, const Observer& observe) {
         profiles_[column].add(result.profiles[column], rows());
       quirks_.add(result.quirks);
       starts_.push_back(rows() + static_cast<RowNumber>(result.rows));
-      if (static_cast<std::size_t>(rows()) * columns <= most_kept_values)
-        kept_.push_back(std::move(result.values));
     }
     progress.reach(static_cast<double>(end) / static_cast<double>(info().blocks));
   };
   in_waves(context, info().blocks, wave.size(), survey_block, gather);
+}
+
+std::size_t Survey::block_of(RowNumber row) const {
+  if (row < 0 || row >= rows()) throw std::out_of_range("no such row in the table");
+  return static_cast<std::size_t>(std::upper_bound(starts_.begin(), starts_.end(), row) -
+                                  starts_.begin() - 1);
+}
+
+std::optional<RowNumber> Survey::known_line(RowNumber row) const {
+  const std::size_t block = block_of(row);
+  if (first_lines_[block] == 0) return std::nullopt;
+  return first_lines_[block] + row - starts_[block];
 }
 
 std::size_t Survey::rows_in(std::size_t index) const {
@@ -104,16 +123,13 @@ bool Survey::kept_values_serve(std::span<const Field> fields) const {
 }
 
 double Survey::value(const Block& block, std::size_t row, Field field) const {
-  const Cell cell = block.is_text()
-                        ? reader_.read_fast(block.cells[row * block.columns + field.column],
-                                            spellings_[field.column].spelling)
-                        : reader_.read(block.numbers[field.column * block.rows + row]);
+  const Cell cell = read_cell(block, row, field.column, reader_, spellings_[field.column].spelling);
   return cell.kind == field.kind ? cell.value : no_value;
 }
 
 void Survey::scan(const Context& context, std::span<const Field> fields,
                   const Table::Visitor& visit) const {
-  const std::size_t in_memory = kept_values_serve(fields) ? kept_.size() : 0;
+  const bool use_kept = kept_values_serve(fields);
   const std::size_t wave = blocks_per_wave(info().columns.size());
   const auto wave_start = [&](std::size_t index) {
     return starts_[std::min(index, info().blocks)];
@@ -129,13 +145,14 @@ void Survey::scan(const Context& context, std::span<const Field> fields,
     const std::size_t count = rows_in(index);
     const auto offset = static_cast<std::size_t>(starts_[index] - wave_start(index - index % wave));
     Block& block = blocks.local();
-    if (index >= in_memory) read_again(index, block);
+    const double* const kept = use_kept ? kept_[index] : nullptr;
+    if (kept == nullptr) read_again(index, block);
     for (std::size_t k = 0; k < fields.size(); ++k) {
       const std::span<double> to = values.row(k).subspan(offset, count);
-      if (index < in_memory) {
-        std::copy_n(kept_[index].data() + fields[k].column * count, count, to.data());
+      if (kept != nullptr) {
+        std::copy_n(kept + fields[k].column * count, count, to.data());
       } else {
-        for (std::size_t row = 0; row < count; ++row) to[row] = value(block, row, fields[k]);
+        read_column(block, fields[k], reader_, spellings_[fields[k].column].spelling, to);
       }
     }
   };
@@ -149,25 +166,18 @@ void Survey::scan(const Context& context, std::span<const Field> fields,
 }
 
 std::vector<Survey::Stop> Survey::find_stops(std::span<const RowNumber> rows) const {
-  if (!std::is_sorted(rows.begin(), rows.end()) ||
-      (!rows.empty() && (rows.front() < 0 || rows.back() >= this->rows()))) {
-    throw std::out_of_range("rows must ascend, and lie within the table");
-  }
+  if (!std::is_sorted(rows.begin(), rows.end())) throw std::invalid_argument("rows must ascend");
   std::vector<Stop> stops;
-  for (auto row = rows.begin(); row != rows.end();) {
-    const auto next_block = std::upper_bound(starts_.begin(), starts_.end(), *row);
-    const auto end = std::lower_bound(row, rows.end(), *next_block);
-    stops.push_back({static_cast<std::size_t>(next_block - starts_.begin()) - 1,
-                     static_cast<std::size_t>(row - rows.begin()),
-                     static_cast<std::size_t>(end - rows.begin())});
-    row = end;
+  for (std::size_t begin = 0; begin < rows.size(); begin = stops.back().end) {
+    const std::size_t block = block_of(rows[begin]);
+    const auto end = std::lower_bound(rows.begin(), rows.end(), starts_[block + 1]);
+    stops.push_back({block, begin, static_cast<std::size_t>(end - rows.begin())});
   }
   return stops;
 }
 
 void Survey::visit_rows(const Context& context, std::span<const RowNumber> rows,
                         const RowVisitor& visit) const {
-  constexpr std::size_t stops_per_wave = 256;
   const std::vector<Stop> stops = find_stops(rows);
   ThreadBlocks blocks;
   in_waves(context, stops.size(), stops_per_wave, [&](std::size_t index) {
@@ -182,23 +192,24 @@ void Survey::visit_rows(const Context& context, std::span<const RowNumber> rows,
 
 Matrix<double> Survey::fetch(const Context& context, std::span<const Field> fields,
                              std::span<const RowNumber> rows) const {
+  const bool use_kept = kept_values_serve(fields);
+  const std::vector<Stop> stops = find_stops(rows);
   Matrix<double> values(rows.size(), fields.size());
-  const std::size_t in_memory = kept_values_serve(fields) ? kept_.size() : 0;
-  std::size_t copied = 0;
-  for (const Stop& stop : find_stops(rows)) {
-    if (stop.block >= in_memory) break;
+  ThreadBlocks blocks;
+  in_waves(context, stops.size(), stops_per_wave, [&](std::size_t index) {
+    const Stop& stop = stops[index];
+    const double* const kept = use_kept ? kept_[stop.block] : nullptr;
     const std::size_t count = rows_in(stop.block);
-    for (; copied < stop.end; ++copied) {
-      const double* const row = &kept_[stop.block][rows[copied] - starts_[stop.block]];
-      for (std::size_t k = 0; k < fields.size(); ++k)
-        values(copied, k) = row[fields[k].column * count];
+    Block& block = blocks.local();
+    if (kept == nullptr) read_again(stop.block, block);
+    for (std::size_t position = stop.begin; position < stop.end; ++position) {
+      const auto row = static_cast<std::size_t>(rows[position] - starts_[stop.block]);
+      for (std::size_t k = 0; k < fields.size(); ++k) {
+        values(position, k) =
+            kept == nullptr ? value(block, row, fields[k]) : kept[fields[k].column * count + row];
+      }
     }
-  }
-  visit_rows(context, rows.subspan(copied),
-             [&](std::size_t position, const Block& block, std::size_t row) {
-               for (std::size_t k = 0; k < fields.size(); ++k)
-                 values(copied + position, k) = value(block, row, fields[k]);
-             });
+  });
   return values;
 }
 

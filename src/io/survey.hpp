@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,17 +11,12 @@
 #include "io/profile.hpp"
 #include "io/source.hpp"
 #include "io/spelling.hpp"
+#include "io/value_arena.hpp"
 
 namespace lpexplain::io {
 
-/// A column, read as values of one kind. Cells of any other kind are missing.
-struct Field {
-  std::size_t column = 0;
-  Kind kind = Kind::number;
-};
-
 /// A file that has been read through once, and so is known: its rows, what each column holds, and
-/// how. The values of its first blocks stay in memory; the others are parsed again when asked for.
+/// how. The values of its first blocks stay in memory; the others are parsed again if asked for.
 class Survey {
  public:
   /// Sees every block of the first pass, on any thread. It may see a block again.
@@ -53,6 +49,9 @@ class Survey {
                   const RowVisitor& visit) const;
   [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const;
 
+  /// The line of a row, if it is known without reading the file again.
+  [[nodiscard]] std::optional<RowNumber> known_line(RowNumber row) const;
+
   /// A cell for a message, such as `"oops" on line 12`.
   [[nodiscard]] std::string cite_cell(RowNumber row, std::size_t column) const;
 
@@ -66,6 +65,7 @@ class Survey {
 
   void read_through(const Context& context, const Observer& observe);
   void read_again(std::size_t index, Block& block) const;
+  [[nodiscard]] std::size_t block_of(RowNumber row) const;
   [[nodiscard]] std::size_t rows_in(std::size_t index) const;
   [[nodiscard]] std::vector<Stop> find_stops(std::span<const RowNumber> rows) const;
   /// Whether the values in memory are those of `fields`, for the blocks that have any.
@@ -76,8 +76,10 @@ class Survey {
   std::vector<ColumnSpelling> spellings_;
   std::vector<Profile> profiles_;
   Quirks quirks_;
-  std::vector<RowNumber> starts_;          ///< Each block's first row, and then the row count.
-  std::vector<std::vector<double>> kept_;  ///< The first blocks' values, column by column.
+  std::vector<RowNumber> starts_;  ///< Each block's first row, and then the row count.
+  std::unique_ptr<ValueArena> arena_;
+  std::vector<const double*> kept_;     ///< Each block's values, column by column; or null.
+  std::vector<RowNumber> first_lines_;  ///< Of each block whose rows are one line apart; else 0.
 };
 
 }  // namespace lpexplain::io

@@ -1,0 +1,211 @@
+// One cell to each 64-bit lane. A cell's last 8, 16 or 24 bytes are taken as words, and every step
+// works on all the bytes of a word at once, so nothing branches on a number's length or sign.
+
+#include "io/decimals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "io/decimals.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace lpexplain::io::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_TARGET == HWY_SCALAR
+// A lane of this target cannot be seen as bytes.
+void read_column(std::string_view, const std::string_view*, std::size_t, char,
+                 std::span<double> values) {
+  std::fill(values.begin(), values.end(), std::numeric_limits<double>::quiet_NaN());
+}
+#else
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t run_cells = 64;
+constexpr std::size_t most_words = 3;
+constexpr std::uint64_t each_byte = 0x0101010101010101;
+
+using Words = hn::CappedTag<std::uint64_t, 8>;
+using Word = hn::Vec<Words>;
+using Reals = hn::Rebind<double, Words>;
+using Real = hn::Vec<Reals>;
+
+/// Some cells, laid out for vector loads.
+struct Run {
+  std::uint64_t words[most_words][run_cells];  ///< From the cell's end backwards.
+  std::uint64_t lengths[run_cells];            ///< Without the sign, in each byte. 0: pass it over.
+  std::uint64_t signs[run_cells];
+  double values[run_cells];
+};
+
+/// Returns the longest length.
+std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
+                     std::size_t count, Run& run) {
+  constexpr std::size_t reach = 8 * most_words;
+  const auto lowest_end = reinterpret_cast<std::uintptr_t>(text.data()) + reach;
+  std::size_t longest = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::string_view cell = cells[k * step];
+    const auto end = reinterpret_cast<std::uintptr_t>(cell.data()) + cell.size();
+    if (cell.size() - 1 >= reach || end - lowest_end > text.size() - reach) {
+      run.lengths[k] = 0;
+      continue;
+    }
+    const std::uint64_t negative = cell.front() == '-' ? 1 : 0;
+    const std::size_t length = cell.size() - negative;
+    for (std::size_t word = 0; word < most_words; ++word) {
+      std::memcpy(&run.words[word][k], cell.data() + cell.size() - 8 * (word + 1), 8);
+    }
+    run.lengths[k] = length * each_byte;
+    run.signs[k] = negative << 63;
+    longest = std::max(longest, length);
+  }
+  return longest;
+}
+
+/// The number that a word of 8 digits spells.
+HWY_INLINE Real word_value(Word digits) {
+  const hn::Repartition<std::uint16_t, Words> by_2;
+  const hn::Repartition<std::uint32_t, Words> by_4;
+  const auto twos = hn::ShiftRight<8>(hn::BitCast(by_2, digits) * hn::Set(by_2, 10 << 8 | 1));
+  const auto fours = hn::ShiftRight<16>(hn::BitCast(by_4, twos) * hn::Set(by_4, 100 << 16 | 1));
+  const Word eights =
+      hn::MulEven(fours, hn::Set(by_4, 10'000)) + hn::ShiftRight<32>(hn::BitCast(Words(), fours));
+  const Real shift = hn::Set(Reals(), 0x1p52);  // Its last bits count ones.
+  return hn::Or(hn::BitCast(Reals(), eights), shift) - shift;
+}
+
+/// Exact up to 10^22.
+HWY_INLINE Real power_of_ten(Word exponent) {
+  Real power = hn::Set(Reals(), 1.0);
+  std::uint64_t bit = 1;
+  for (const double factor : {1e1, 1e2, 1e4, 1e8, 1e16}) {
+    const auto has_bit = hn::RebindMask(Reals(), hn::TestBit(exponent, hn::Set(Words(), bit)));
+    power = hn::IfThenElse(has_bit, power * hn::Set(Reals(), factor), power);
+    bit *= 2;
+  }
+  return power;
+}
+
+/// (high * 10^8 + low) / power, correctly rounded; or NaN where that is not certain.
+template <bool IsLong>
+HWY_INLINE Real divide(Real high, Real low, Real power) {
+  const Reals reals;
+  const Real scale = hn::Set(reals, 1e8);
+  const Real product = high * scale;
+  const Real numerator = product + low;
+  const Real quotient = numerator / power;
+  if constexpr (!IsLong || !HWY_NATIVE_FMA) {
+    return hn::IfThenElse(numerator < hn::Set(reals, 0x1p53), quotient, hn::NaN(reals));
+  } else {
+    // Add what the roundings above lost. If a little more and a little less of it round alike, so
+    // does the true amount.
+    const Real lost = hn::MulSub(high, scale, product) + (low - (numerator - product));
+    const Real correction = (hn::NegMulAdd(quotient, power, numerator) + lost) / power;
+    const Real more = quotient + correction * hn::Set(reals, 1 + 0x1p-40);
+    const Real less = quotient + correction * hn::Set(reals, 1 - 0x1p-40);
+    return hn::IfThenElse(hn::And(more == less, high < hn::Set(reals, 0x1p53)), more,
+                          hn::NaN(reals));
+  }
+}
+
+template <std::size_t WordCount>
+HWY_INLINE Real convert_lanes(const Run& run, std::size_t at, char decimal) {
+  const Words words;
+  const hn::Repartition<std::uint8_t, Words> bytes;
+  const auto as_bytes = [&](Word word) HWY_ATTR { return hn::BitCast(bytes, word); };
+  const auto places = [&](std::size_t word) HWY_ATTR {  // Of each byte, from the cell's end.
+    return as_bytes(hn::Set(words, 0x0001020304050607 + 8 * word * each_byte));
+  };
+  const Word lengths = hn::LoadU(words, run.lengths + at);
+
+  // Keep the cell's own bytes, as digits. Find the mark, and anything that is neither.
+  Word digits[WordCount + 1];
+  digits[WordCount] = hn::Zero(words);
+  Word marks = hn::Zero(words);
+  Word fraction = hn::Zero(words);
+  Word foreign = hn::Zero(words);
+  for (std::size_t word = 0; word < WordCount; ++word) {
+    const auto raw = as_bytes(hn::LoadU(words, run.words[word] + at));
+    const auto inside = places(word) < as_bytes(lengths);
+    const auto is_mark = hn::And(inside, raw == hn::Set(bytes, static_cast<std::uint8_t>(decimal)));
+    const auto value = hn::IfThenElseZero(hn::AndNot(is_mark, inside), raw - hn::Set(bytes, '0'));
+    digits[word] = hn::BitCast(words, value);
+    marks += hn::SumsOf8(hn::IfThenElseZero(is_mark, hn::Set(bytes, 1)));
+    fraction += hn::SumsOf8(hn::IfThenElseZero(is_mark, places(word)));
+    foreign |= hn::BitCast(words, hn::SaturatedSub(value, hn::Set(bytes, 9)));
+  }
+
+  // Close the gap that the mark leaves.
+  Word gap = hn::IfThenElse(marks == hn::Zero(words), hn::Set(words, 8 * most_words), fraction);
+  gap |= hn::ShiftLeft<8>(gap);
+  gap |= hn::ShiftLeft<16>(gap);
+  gap |= hn::ShiftLeft<32>(gap);
+  Real low = hn::Zero(Reals());
+  Real high = hn::Zero(Reals());
+  for (std::size_t word = WordCount; word-- > 0;) {
+    const Word moved = hn::ShiftLeft<8>(digits[word]) | hn::ShiftRight<56>(digits[word + 1]);
+    high = high * hn::Set(Reals(), 1e8) + low;
+    low = word_value(hn::BitCast(words, hn::IfThenElse(places(word) < as_bytes(gap),
+                                                       as_bytes(digits[word]), as_bytes(moved))));
+  }
+
+  const Real size = divide<WordCount == most_words>(high, low, power_of_ten(fraction));
+  const auto has_digit = marks < hn::ShiftRight<56>(lengths);
+  const auto plain = hn::And(hn::And(foreign == hn::Zero(words), has_digit),
+                             hn::And(marks < hn::Set(words, 2), fraction < hn::Set(words, 23)));
+  const Real value = hn::Or(size, hn::BitCast(Reals(), hn::LoadU(words, run.signs + at)));
+  return hn::IfThenElse(hn::RebindMask(Reals(), plain), value, hn::NaN(Reals()));
+}
+
+template <std::size_t WordCount>
+void convert_run(Run& run, std::size_t count, char decimal) {
+  for (std::size_t at = 0; at < count; at += hn::Lanes(Words())) {
+    hn::StoreU(convert_lanes<WordCount>(run, at, decimal), Reals(), run.values + at);
+  }
+}
+
+void read_column(std::string_view text, const std::string_view* cells, std::size_t step,
+                 char decimal, std::span<double> values) {
+  if (text.size() < 8 * most_words) {
+    std::fill(values.begin(), values.end(), std::numeric_limits<double>::quiet_NaN());
+    return;
+  }
+  Run run{};
+  for (std::size_t first = 0; first < values.size(); first += run_cells) {
+    const std::size_t count = std::min(run_cells, values.size() - first);
+    const std::size_t longest = load_run(text, cells + first * step, step, count, run);
+    if (longest <= 8) {
+      convert_run<1>(run, count, decimal);
+    } else if (longest <= 16) {
+      convert_run<2>(run, count, decimal);
+    } else {
+      convert_run<3>(run, count, decimal);
+    }
+    std::copy_n(run.values, count, &values[first]);
+  }
+}
+#endif
+
+}  // namespace lpexplain::io::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lpexplain::io {
+
+HWY_EXPORT(read_column);
+
+void read_decimals(std::string_view text, const std::string_view* cells, std::size_t step,
+                   char decimal, std::span<double> values) {
+  HWY_DYNAMIC_DISPATCH(read_column)(text, cells, step, decimal, values);
+}
+
+}  // namespace lpexplain::io
+#endif

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <atomic>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+
+namespace lpexplain::io {
+
+/// A fixed amount of memory for parsed values, handed out until it is gone. Only what is written
+/// to takes up room.
+class ValueArena {
+ public:
+  static constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+  explicit ValueArena(std::size_t huge_pages)
+      : values_(static_cast<double*>(std::aligned_alloc(huge_page, huge_pages * huge_page)),
+                std::free),
+        capacity_(values_ ? huge_pages * huge_page / sizeof(double) : 0) {
+#ifdef MADV_HUGEPAGE
+    // Faults on small pages would take a third as long as the parsing.
+    if (values_) ::madvise(values_.get(), huge_pages * huge_page, MADV_HUGEPAGE);
+#endif
+  }
+
+  /// Null if there is no room. Safe on any thread.
+  double* take(std::size_t count) {
+    const std::size_t start = used_.fetch_add(count);
+    return start + count <= capacity_ ? values_.get() + start : nullptr;
+  }
+
+ private:
+  std::unique_ptr<double, void (*)(void*)> values_;
+  std::size_t capacity_;
+  std::atomic<std::size_t> used_ = 0;
+};
+
+}  // namespace lpexplain::io
