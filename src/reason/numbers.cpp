@@ -47,6 +47,14 @@ int digits_against(double value, double spread, int digits) {
   return std::clamp(std::max(digits + finer, whole), digits, all_digits);
 }
 
+std::string number_text(double value) {
+  const bool plain = value == 0 || (std::abs(value) >= 1e-6 && std::abs(value) < 1e15);
+  std::array<char, 32> text{};
+  const auto printed = std::to_chars(text.data(), text.data() + text.size(), value,
+                                     plain ? std::chars_format::fixed : std::chars_format::scientific);
+  return {text.data(), printed.ptr};
+}
+
 std::string count_text(std::int64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
 std::string count_text(std::int64_t count, std::string_view noun) {

@@ -19,6 +19,9 @@ double ceil_to_digits(double value, int digits);
 /// others of the same hour needs many.
 int digits_against(double value, double spread, int digits);
 
+/// The shortest text that reads back as `value`, with an exponent only if it is tiny or huge.
+std::string number_text(double value);
+
 /// Such as "11,183".
 std::string count_text(std::int64_t count);
 

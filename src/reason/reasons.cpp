@@ -115,34 +115,37 @@ bool breaks_a_relation(std::span<const Clause> clauses, const FeatureColumns& or
   });
 }
 
+std::string both_names(const Explanation& explanation, FeaturePair pair) {
+  return explanation.features[pair.first] + " and " + explanation.features[pair.second];
+}
+
 constexpr std::string_view only_together = "each value is ordinary, the combination is not";
 
 /// The kind of a group's rule, and the words that lead up to it.
 GroupReason introduce_rule(const Explanation& explanation, std::span<const Clause> clauses,
-                           bool usual, const FeatureColumns& ordinary) {
+                           bool usual, const std::string& columns, const FeatureColumns& ordinary) {
+ const auto state = [&](const Threshold& threshold) {
+    return explanation.features[threshold.feature] + (threshold.at_least ? " is high" : " is low");
+  };
   const Threshold& first = clauses[0][0];
   const std::string& name = explanation.features[first.feature];
   const char* side = clauses.size() > 1 ? "too low or too high" : first.at_least ? "high" : "low";
   if (first.slope != 0) {
     return {ReasonKind::combination,
-            fmt::format("{} ({} is {} for its {})", usual ? only_together : "off the usual trend",
-                        name, side, explanation.features[first.other])};
+            fmt::format("{} is {} for its {} ({})", name, side, explanation.features[first.other],
+                        usual ? only_together : "off the usual trend")};
   }
   if (std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; })) {
     return {ReasonKind::one_column, first.feature == clauses.back()[0].feature
                                         ? fmt::format("{} alone is {}", name, side)
-                                        : "either column alone"};
+                                        : fmt::format("{} or {} (either column alone)", state(first), state(clauses.back()[0]))};
   }
-  std::string sides;
-  if (clauses.size() == 1) {
-    const Threshold& second = clauses[0][1];
-    sides = fmt::format(" ({} is {} and {} is {})", name, side, explanation.features[second.feature],
-                        second.at_least ? "high" : "low");
-  }
+  const std::string sides =
+      clauses.size() == 1 ? state(first) + " and " + state(clauses[0][1]) : "two kinds of row in " + columns;
   if (usual && breaks_a_relation(clauses, ordinary)) {
-    return {ReasonKind::combination, std::string(only_together) + sides};
+    return {ReasonKind::combination, fmt::format("{} ({})", sides, only_together)};
   }
-  return {ReasonKind::both_columns, "both columns" + sides};
+  return {ReasonKind::both_columns, sides + " (both columns)"};
 }
 
 GroupReason reason_without_rule(const Explanation& explanation, const Group& group, bool usual) {
@@ -154,15 +157,13 @@ GroupReason reason_without_rule(const Explanation& explanation, const Group& gro
     return {ReasonKind::nothing_stands_out,
             "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
   }
-  const FeaturePair pair = group.plots[0].features;
-  const std::string columns = fmt::format("{} and {}", explanation.features[pair.first],
-                                          explanation.features[pair.second]);
+  const std::string columns = both_names(explanation, group.plots[0].features);
   if (usual) {
     return {ReasonKind::combination,
-            fmt::format("{}: few ordinary rows pair {} as these do", only_together, columns)};
+            fmt::format("in {}, {}; no simple rule holds", columns, only_together)};
   }
   return {ReasonKind::no_simple_rule,
-          fmt::format("apart from the ordinary rows in {}, but no simple rule holds", columns)};
+          fmt::format("they stand out in {}, but no simple rule holds", columns)};
 }
 
 /// Its text still lacks the rule and the counts.
@@ -176,7 +177,7 @@ GroupReason draft_group_reason(const Explanation& explanation, const Group& grou
   std::vector<Clause> clauses = find_group_rule(pair, excerpt.columns(), ordinary);
   const std::int64_t matches = count_matches(clauses, excerpt.columns());
   if (matches == 0) return reason_without_rule(explanation, group, usual);
-  GroupReason reason = introduce_rule(explanation, clauses, usual, ordinary);
+  GroupReason reason = introduce_rule(explanation, clauses, usual, both_names(explanation, pair), ordinary);
   reason.rule = spell_rule(std::move(clauses), explanation.features);
   reason.rule->matches = matches;
   return reason;

@@ -12,8 +12,8 @@ namespace lpexplain {
 namespace {
 
 std::string range_text(UsualRange range) {
-  return range.low == range.high ? fmt::format("{}", range.low)
-                                 : fmt::format("{} to {}", range.low, range.high);
+  return range.low == range.high ? number_text(range.low)
+                                 : number_text(range.low) + " to " + number_text(range.high);
 }
 
 /// `value` with few digits, but never rounded across an end of `usual`.
@@ -37,9 +37,9 @@ std::optional<UsualRange> RowDescriber::usual_range(std::size_t column) {
 
 std::string RowDescriber::describe_value(double value, std::size_t column) {
   const std::optional<UsualRange> usual = usual_range(column);
-  if (!usual) return fmt::format("{} is {}, where ordinary rows have none", names_[column], value);
+  if (!usual) return fmt::format("{} is {}, where ordinary rows have none", names_[column], number_text(value));
   const char* place = value > usual->high ? "above" : value < usual->low ? "below" : "within";
-  return fmt::format("{} is {}, {} the usual {}", names_[column], shown_value(value, *usual), place,
+  return fmt::format("{} is {}, {} the usual {}", names_[column], number_text(shown_value(value, *usual)), place,
                      range_text(*usual));
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <utility>
 
+#include "reason/numbers.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -37,11 +39,10 @@ std::string spell(const Threshold& threshold, std::span<const std::string> featu
   std::string text = dialect.column(features[threshold.feature]);
   if (threshold.slope != 0) {
     text += fmt::format(" {} {} {} {}", threshold.slope > 0 ? dialect.minus : "+",
-                        std::abs(threshold.slope), dialect.times,
+                        number_text(std::abs(threshold.slope)), dialect.times,
                         dialect.column(features[threshold.other]));
   }
-  return fmt::format("{} {} {}", text, threshold.at_least ? dialect.at_least : dialect.at_most,
-                     threshold.limit);
+  return fmt::format("{} {} {}", text, threshold.at_least ? dialect.at_least : dialect.at_most, number_text(threshold.limit));
 }
 
 std::string spell(std::span<const Clause> clauses, std::span<const std::string> features,

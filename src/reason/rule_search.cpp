@@ -15,8 +15,11 @@
 namespace lpexplain {
 namespace {
 
-constexpr double least_coverage = 0.9;  // Of the members, by each threshold.
+constexpr double full_coverage = 0.9;  // Of the members, by each threshold.
+constexpr double core_coverage = 0.75;  // The same, for a group whose fringe defeats every rule.
+constexpr double least_coverage = 0.6;  // By a whole rule.
 constexpr double most_ordinary = 0.1;   // A rule that matches more is no rule.
+constexpr double tolerable_ordinary = 0.035;  // Up to here, a rule is not worth splitting.
 constexpr double few_ordinary = 0.01;   // A rule that matches fewer needs no rival.
 constexpr double ordinary_price = 4;    // Of a share of ordinary rows, in shares of the members.
 
@@ -46,8 +49,8 @@ double share_from(std::span<const double> values, double limit, std::size_t whol
 /// Fits thresholds to some of the members.
 class RuleSearch {
  public:
-  RuleSearch(const FeatureColumns& members, const FeatureColumns& ordinary)
-      : members_(members), ordinary_(ordinary), all_ordinary_(every_row(ordinary)) {}
+  RuleSearch(const FeatureColumns& members, const FeatureColumns& ordinary, double coverage)
+ : members_(members), ordinary_(ordinary), coverage_(coverage), all_ordinary_(every_row(ordinary)) {}
 
   static Rows every_row(const FeatureColumns& columns) {
     Rows rows(columns.rows);
@@ -157,7 +160,7 @@ class RuleSearch {
     if (kept.empty()) return threshold;
     std::ranges::sort(kept);
     const auto size = static_cast<double>(kept.size());
-    const std::size_t spare = kept.size() - static_cast<std::size_t>(std::ceil(least_coverage * size));
+    const std::size_t spare = kept.size() - static_cast<std::size_t>(std::ceil(coverage_ * size));
 
     // Mirror the values if need be, so that the members lie at the top.
     const double top = kept[kept.size() - 1 - spare];
@@ -204,14 +207,52 @@ class RuleSearch {
 
   const FeatureColumns& members_;
   const FeatureColumns& ordinary_;
+  double coverage_;
   Rows all_ordinary_;
 };
+
+/// A rival that is more involved, or covers less, must match far fewer ordinary rows.
+void consider(Candidate& best, Candidate rival) {
+  const bool needed = best.ordinary_share > most_ordinary && rival.ordinary_share <= most_ordinary;
+  const bool better =
+      best.ordinary_share > few_ordinary && rival.ordinary_share < best.ordinary_share / 4;
+  if (needed || better) best = std::move(rival);
+}
+
+/// Tries the forms of rule, from the simple to the involved.
+Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part) {
+  const auto box = [&](const Rows& rows) { return search.box(pair, rows); };
+  Candidate best = box(part);
+  if (best.ordinary_share <= few_ordinary) return best;
+
+  if (const std::optional<Threshold> trend = search.off_trend(pair)) {
+    const auto line = [&](const Rows& rows) { return search.single(*trend, rows); };
+    const auto residual = search.deviation(*trend);
+    const auto above = [&](std::size_t row) { return residual(row) > 0; };
+    consider(best, line(part));
+    consider(best, search.split(part, above, line));
+  }
+  if (best.ordinary_share <= tolerable_ordinary) return best;
+
+  const auto x = search.deviation({.feature = pair.first});
+  const auto y = search.deviation({.feature = pair.second});
+  const auto high_x = [&](std::size_t row) { return x(row) > 0; };
+  const auto high_y = [&](std::size_t row) { return y(row) > 0; };
+  const auto odder_in_y = [&](std::size_t row) { return std::abs(y(row)) > std::abs(x(row)); };
+  consider(best, search.split(part, high_x, box));
+  consider(best, search.split(part, high_y, box));
+  consider(best, search.split(part, odder_in_y, box));
+  return best;
+}
+
+bool covers(const Candidate& candidate, const FeatureColumns& columns, double rows) {
+  return static_cast<double>(count_matches(candidate.clauses, columns)) >= rows;
+}
 
 }  // namespace
 
 std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& members,
                                     const FeatureColumns& ordinary) {
-  const RuleSearch search(members, ordinary);
   Rows drawn = RuleSearch::every_row(members);
   std::erase_if(drawn, [&](std::size_t row) {
     return std::isnan(members.values[pair.first][row]) ||
@@ -219,31 +260,12 @@ std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& memb
   });
   if (drawn.empty()) return {};
 
-  const auto box = [&](const Rows& part) { return search.box(pair, part); };
-  Candidate best = box(drawn);
-  if (best.ordinary_share <= few_ordinary) return best.clauses;
-
-  // From the simple to the involved: a later form must be much better.
-  const auto consider = [&](Candidate rival) {
-    const bool needed = best.ordinary_share > most_ordinary && rival.ordinary_share <= most_ordinary;
-    const bool better =
-        best.ordinary_share > few_ordinary && rival.ordinary_share < best.ordinary_share / 4;
-    if (needed || better) best = std::move(rival);
-  };
-  const std::optional<Threshold> trend = search.off_trend(pair);
-  if (trend) {
-    const auto line = [&](const Rows& part) { return search.single(*trend, part); };
-    const auto residual = search.deviation(*trend);
-    consider(line(drawn));
-    consider(search.split(drawn, [&](std::size_t row) { return residual(row) > 0; }, line));
-  }
-  if (best.ordinary_share > most_ordinary / 3) {
-    const auto x = search.deviation({.feature = pair.first});
-    const auto y = search.deviation({.feature = pair.second});
-    consider(search.split(drawn, [&](std::size_t row) { return x(row) > 0; }, box));
-    consider(search.split(drawn, [&](std::size_t row) { return y(row) > 0; }, box));
-    consider(search.split(
-        drawn, [&](std::size_t row) { return std::abs(y(row)) > std::abs(x(row)); }, box));
+  Candidate best = best_form({members, ordinary, full_coverage}, pair, drawn);
+  if (best.ordinary_share > 2 * tolerable_ordinary) {
+    Candidate core = best_form({members, ordinary, core_coverage}, pair, drawn);
+    if (covers(core, members, least_coverage * static_cast<double>(drawn.size()))) {
+      consider(best, std::move(core));
+    }
   }
   return best.ordinary_share <= most_ordinary ? best.clauses : std::vector<Clause>();
 }
@@ -251,14 +273,13 @@ std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& memb
 std::vector<Clause> find_headline_rule(std::span<const std::size_t> features,
                                        const FeatureColumns& outliers,
                                        const FeatureColumns& ordinary) {
-  const RuleSearch search(outliers, ordinary);
+  const RuleSearch search(outliers, ordinary, full_coverage);
   const Rows all = RuleSearch::every_row(outliers);
   Candidate best;
   for (const std::size_t feature : features) {
     Candidate rival = search.single({.feature = feature}, all);
     if (rival.ordinary_share < best.ordinary_share &&
-        static_cast<double>(count_matches(rival.clauses, outliers)) >=
-            least_coverage * static_cast<double>(outliers.rows)) {
+        covers(rival, outliers, full_coverage * static_cast<double>(outliers.rows))) {
       best = std::move(rival);
     }
   }

@@ -18,7 +18,9 @@ lpexplain_sources(lpexplain
   canvas.cpp
   csv.cpp
   density.cpp
+  heaps.cpp
   json.cpp
+  label_space.cpp
   layout.cpp
   method_figures.cpp
   npy.cpp

@@ -34,6 +34,22 @@ std::set<double> distinct_values(std::span<const double> ordinary, std::span<con
   return levels;
 }
 
+/// Some of the first values, with no value more than a few times: a heap of equal values, such as
+/// a code for "missing", needs no room on the axis.
+std::vector<double> sorted_sample(std::span<const double> values) {
+  std::vector<double> sample;
+  for (std::size_t k = 0; k < values.size() && sample.size() < 2048; ++k) {
+    if (!std::isnan(values[k])) sample.push_back(values[k]);
+  }
+  std::ranges::sort(sample);
+  const std::size_t most = sample.size() / 50 + 1;
+  std::vector<double> kept;
+  for (std::size_t k = 0; k < sample.size(); ++k) {
+    if (k < most || sample[k - most] != sample[k]) kept.push_back(sample[k]);
+  }
+  return kept;
+}
+
 /// `count` times `step`, without the noise in the last digits.
 double multiple(double count, double step) { return round_to_digits(count * step, 15); }
 
@@ -53,9 +69,9 @@ double roundest_in(double low, double high) {
 }
 
 std::string tick_label(double value) {
-  const std::string plain = fmt::format("{}", value);
+  const std::string plain = number_text(value);
   const std::string brief = fmt::format("{:g}", value);
-  return round_to_digits(value, 6) == value && brief.size() < plain.size() ? brief : plain;
+  return plain.size() > 7 && round_to_digits(value, 2) == value ? brief : plain;
 }
 
 }  // namespace
@@ -78,16 +94,9 @@ Axis::Axis(std::span<const double> ordinary, std::span<const double> others) {
   }
   half_width_ = half_gap(low, high);
 
-  std::vector<double> sample;
-  for (std::size_t k = 0; k < ordinary.size() && sample.size() < 2048; ++k) {
-    if (!std::isnan(ordinary[k])) sample.push_back(ordinary[k]);
-  }
-  std::ranges::sort(sample);
-  double bulk = 0;
-  for (const std::size_t share : {10, 100}) {  // Look further out if most values are the same.
-    const std::size_t tail = sample.size() / share;
-    if (bulk == 0 && !sample.empty()) bulk = half_gap(sample[tail], sample.rbegin()[tail]);
-  }
+  const std::vector<double> sample = sorted_sample(ordinary);
+  const std::size_t tail = sample.size() / 10;
+  const double bulk = sample.empty() ? 0 : half_gap(sample[tail], sample.rbegin()[tail]);
   if (bulk / 2 > 0 && bulk < least_bulk * half_width_) {
     linear_ = false;
     centre_ = sample[sample.size() / 2];
@@ -166,7 +175,7 @@ std::vector<Tick> Axis::ticks() const {
       ticks.push_back({position(value), tick_label(value)});
       longest = std::max(longest, ticks.back().label.size());
     }
-    if (static_cast<double>(longest) * 0.018 <= gap) break;
+    if (static_cast<double>(longest) * 0.021 <= gap) break;
   }
   return ticks;
 }

@@ -1,8 +1,6 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -89,9 +87,9 @@ struct PageColumn {
 
 std::string value_text(double value, const PageColumn& column, bool exact) {
   if (std::isnan(value)) return {};
-  if (exact || !column.usual) return fmt::to_string(value);
+  if (exact || !column.usual) return number_text(value);
   const double spread = column.usual->high - column.usual->low;
-  return fmt::to_string(round_to_digits(value, digits_against(value, spread, 4)));
+  return number_text(round_to_digits(value, digits_against(value, spread, 4)));
 }
 
 /// In the order that `unpack` in page.js reads.

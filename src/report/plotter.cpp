@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <iterator>
 #include <numeric>
 #include <optional>
@@ -18,7 +17,7 @@ namespace lpexplain {
 namespace {
 
 constexpr std::size_t most_without_density = 2000;
-constexpr std::size_t most_heap_labels = 3;
+
 
 /// Empty if a value is missing.
 std::optional<Spot> spot_at(double across, double up) {
@@ -38,6 +37,12 @@ std::string strokes(std::span<const Spot> spots, std::span<const std::size_t> ke
 
 constexpr std::string_view dot_stroke = "h.1";
 constexpr std::string_view cross_stroke = "m-5-5 10 10m0-10-10 10";
+
+std::string draw_others(std::span<const Spot> spots, std::size_t most_dots) {
+  const std::vector<std::size_t> kept = thin_out(spots, most_dots);
+  return fmt::format(R"(<path class="others{}" d="{}"/>)", spots.size() > 300 ? " many" : "",
+                     strokes(spots, kept, cross_stroke));
+}
 
 std::string draw_members(std::span<const Spot> spots, std::size_t most_dots) {
   const std::vector<std::size_t> kept = thin_out(spots, most_dots);
@@ -59,7 +64,7 @@ std::string draw_legend(std::string_view group, bool with_others) {
   std::string legend;
   const auto add = [&](const std::string& symbol, std::string_view text) {
     legend += symbol + draw_text({x + 18, y + 8}, text, "key");
-    x += 62 + 13 * static_cast<int>(text_width(text));
+    x += 66 + 12 * static_cast<int>(text_width(text));
   };
   add(fmt::format(R"(<circle class="members" cx="{}" cy="{}" r="9"/>)", x, y),
       shorten_text(group, 18));
@@ -70,71 +75,39 @@ std::string draw_legend(std::string_view group, bool with_others) {
   return legend;
 }
 
-/// Rows with the very same two values, which one dot would hide.
-struct Heap {
-  std::size_t count = 0;
-  std::pair<double, double> values;
-  auto operator<=>(const Heap&) const = default;
-};
-
-/// Largest first. Only heaps large enough to show in a few hundred of the rows are found.
-std::vector<Heap> find_heaps(const Matrix<double>& values, std::span<const std::size_t> rows,
-                             std::size_t x, std::size_t y) {
-  const auto values_of = [&](std::size_t row) { return std::pair(values(row, x), values(row, y)); };
-  std::map<std::pair<double, double>, std::size_t> seen;
-  const std::size_t stride = rows.size() / 400 + 1;
-  for (std::size_t k = 0; k < rows.size(); k += stride) {
-    const auto pair = values_of(rows[k]);
-    if (!std::isnan(pair.first) && !std::isnan(pair.second)) ++seen[pair];
-  }
-  std::vector<Heap> heaps;
-  for (const auto& [pair, count] : seen) {
-    if (count < 2 || count * stride < rows.size() / 25) continue;
-    const auto all = std::ranges::count(rows, pair, values_of);
-    heaps.push_back({static_cast<std::size_t>(all), pair});
-  }
-  std::ranges::sort(heaps, std::greater());
-  return heaps;
-}
-
 }  // namespace
 
 Plotter::Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots)
     : explanation_(explanation), edge_(edge), most_dots_(most_dots), layout_(explanation, edge) {}
 
-std::string Plotter::label_heaps(FeaturePair pair, const Matrix<double>& values,
-                                 std::span<const std::size_t> rows, bool ordinary) {
-  const Axis& x = layout_[pair.first].axis;
-  const Axis& y = layout_[pair.second].axis;
-  if (x.jitter() > 0 && y.jitter() > 0) return {};  // Jitter has spread them out.
-  const auto all_ordinary = explanation_.table.rows - std::ssize(explanation_.outliers);
-  const bool sampled = ordinary && all_ordinary > std::ssize(rows);
+std::vector<Heap> Plotter::heaps_in(FeaturePair pair, const Matrix<double>& values,
+                                    std::span<const std::size_t> rows, std::size_t least) {
+  // Jitter both ways has spread them out.
+  if (layout_[pair.first].axis.jitter() > 0 && layout_[pair.second].axis.jitter() > 0) return {};
+  return find_heaps(values, rows, explanation_.feature_columns[pair.first],
+                    explanation_.feature_columns[pair.second], least);
+}
 
-  std::string labels;
-  std::vector<Spot> labelled;
-  for (const Heap& heap : find_heaps(values, rows, explanation_.feature_columns[pair.first],
-                                     explanation_.feature_columns[pair.second])) {
-    const Spot spot = {canvas::x_at(x.position(heap.values.first)),
-                       canvas::y_at(y.position(heap.values.second))};
-    const bool crowded = std::ranges::any_of(labelled, [&](Spot other) {
-      return std::abs(other.x - spot.x) < 300 && std::abs(other.y - spot.y) < 40;
-    });
-    if (crowded || labelled.size() == most_heap_labels || (ordinary && heap.count < 20)) continue;
-    labelled.push_back(spot);
-
+std::string Plotter::mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary,
+                                LabelSpace& labels) {
+  const auto sampled = std::ssize(layout_[pair.first].ordinary);
+  const bool estimated = ordinary && sampled + std::ssize(explanation_.outliers) < explanation_.table.rows;
+  std::string marks;
+  for (const Heap& heap : heaps) {
+    const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(heap.values.first)),
+                       canvas::y_at(layout_[pair.second].axis.position(heap.values.second))};
+    std::vector<LabelSite> sites;
+    for (const int down : {-26, 26, -60, 60, -94, 94, -128, 128}) {
+      for (const int across : {1, -1}) sites.push_back({{spot.x + 40 * across, spot.y + down}, across});
+    }
     const auto count = static_cast<std::int64_t>(heap.count);
-    const std::string text = sampled ? percent_text(count, std::ssize(rows)) + " of ordinary rows"
-                                     : count_text(count, ordinary ? "ordinary row" : "row");
-    // Towards the middle, and the group's further out, as both kinds may share a spot.
-    const int across = spot.x < canvas::x_at(0.55) ? 1 : -1;
-    const int down = (spot.y < canvas::y_at(0.8) ? 1 : -1) * (ordinary ? 20 : 52);
-    labels += fmt::format(R"(<circle class="heap{}" cx="{}" cy="{}" r="13"/>)",
-                          ordinary ? "" : " own", spot.x, spot.y);
-    labels += fmt::format(R"(<path class="leader" d="M{} {}l{} {}"/>)", spot.x, spot.y, 34 * across, down);
-    labels += draw_text({spot.x + 40 * across, spot.y + down + 8}, text,
-                        ordinary ? "label" : "label strong", across > 0 ? "start" : "end");
+    const std::string text = estimated ? percent_text(count, sampled) + " of ordinary rows"
+                                       : count_text(count, ordinary ? "ordinary row" : "row");
+    const LabelSite site = labels.add(text, ordinary ? "label" : "label strong", sites);
+    marks += fmt::format(R"(<path class="leader" d="M{0} {1}L{2} {3}"/><circle class="heap{4}" cx="{0}" cy="{1}" r="13"/>)",
+                         spot.x, spot.y, site.spot.x - 6 * site.direction, site.spot.y, ordinary ? "" : " own");
   }
-  return labels;
+  return marks;
 }
 
 const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
@@ -182,7 +155,7 @@ const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
 
   std::vector<std::size_t> sample(x.ordinary.size());
   std::iota(sample.begin(), sample.end(), std::size_t{0});
-  backdrop.labels = label_heaps(pair, explanation_.ordinary_values, sample, true);
+  backdrop.heaps = heaps_in(pair, explanation_.ordinary_values, sample, 20);
   return backdrop;
 }
 
@@ -197,19 +170,25 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
     const std::optional<Spot> spot = spot_at(x.outliers[k], y.outliers[k]);
     if (spot) (member ? member_spots : other_spots).push_back(*spot);
   }
-  const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
-  const RuleDrawing limits = rule ? draw_rule(*rule, key.pair, x.axis, y.axis) : RuleDrawing();
   const Backdrop& ordinary = backdrop(key.pair);
+  const std::vector<Heap> own_heaps =
+      heaps_in(key.pair, explanation_.outlier_values, members, members.size() <= 10 ? 2 : 3);
+  LabelSpace labels(member_spots);
+  const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
+  const RuleDrawing limits = rule ? draw_rule(*rule, key.pair, x.axis, y.axis, labels) : RuleDrawing();
 
-  DrawnPlot plot;
-  plot.drawing = fmt::format(
-      R"({}{}{}{}<path class="others" d="{}"/>{}{}{}{}{})", limits.shade,
-      layout_.draw_axis_of(key.pair.first, Side::horizontal),
-      layout_.draw_axis_of(key.pair.second, Side::vertical), ordinary.drawing,
-      strokes(other_spots, thin_out(other_spots, most_dots_ / 4), cross_stroke),
-      draw_members(member_spots, most_dots_), limits.lines, ordinary.labels,
-      label_heaps(key.pair, explanation_.outlier_values, members, false),
-      draw_legend(legend, !other_spots.empty()));
+  // From the bottom layer to the top.
+  DrawnPlot plot{limits.shade};
+  plot.drawing += layout_.draw_axis_of(key.pair.first, Side::horizontal);
+  plot.drawing += layout_.draw_axis_of(key.pair.second, Side::vertical);
+  plot.drawing += ordinary.drawing;
+  plot.drawing += draw_others(other_spots, most_dots_ / 4);
+  plot.drawing += draw_members(member_spots, most_dots_);
+  plot.drawing += limits.lines;
+  plot.drawing += mark_heaps(key.pair, ordinary.heaps, true, labels);
+  plot.drawing += mark_heaps(key.pair, own_heaps, false, labels);
+  plot.drawing += labels.drawing();
+  plot.drawing += draw_legend(legend, !other_spots.empty());
   if (const auto lost = std::ssize(members) - std::ssize(member_spots); lost > 0) {
     plot.caveat = fmt::format("{} of the group's {} cannot be drawn here: a value is missing.",
                               count_text(lost), count_text(std::ssize(members), "row"));

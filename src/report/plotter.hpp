@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "lpexplain/report.hpp"
+#include "report/heaps.hpp"
+#include "report/label_space.hpp"
 #include "report/layout.hpp"
 
 namespace lpexplain {
@@ -31,12 +33,13 @@ class Plotter {
   /// The ordinary rows, which every plot of a pair shares.
   struct Backdrop {
     std::string drawing;
-    std::string labels;
+    std::vector<Heap> heaps;
   };
 
   const Backdrop& backdrop(FeaturePair pair);
-  std::string label_heaps(FeaturePair pair, const Matrix<double>& values,
-                          std::span<const std::size_t> rows, bool ordinary);
+  std::vector<Heap> heaps_in(FeaturePair pair, const Matrix<double>& values,
+                             std::span<const std::size_t> rows, std::size_t least);
+  std::string mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary, LabelSpace& labels);
 
   const Explanation& explanation_;
   const SparseEdge& edge_;

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
+#include "reason/numbers.hpp"
 #include "report/canvas.hpp"
 
 namespace lpexplain {
@@ -17,7 +20,7 @@ double line_position(const Threshold& threshold, const Axis& axis) {
 }
 
 std::string limit_label(const Threshold& threshold) {
-  return fmt::format("{} {}", threshold.at_least ? "≥" : "≤", threshold.limit);
+  return fmt::format("{} {}", threshold.at_least ? "≥" : "≤", number_text(threshold.limit));
 }
 
 /// A straight line in the data may be a curve on the plot.
@@ -40,8 +43,7 @@ void draw_trend(const Threshold& threshold, const Axis& x, const Axis& y, RuleDr
   drawing.lines += fmt::format(R"(<path class="limit" d="{}"/>)", line);
 }
 
-void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x, const Axis& y,
-              RuleDrawing& drawing) {
+void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x, const Axis& y, RuleDrawing& drawing, LabelSpace& labels) {
   using namespace canvas;
   Spot from{left, top}, to{right, bottom};
   bool whole = true;
@@ -58,33 +60,39 @@ void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x
     drawing.shade +=
         fmt::format(R"(<path class="shade" d="M{} {}H{}V{}H{}z"/>)", from.x, from.y, to.x, to.y, from.x);
   }
-  // Each label sits at the end of its line that touches the frame, away from the corner.
   for (const Threshold& threshold : clause) {
-    const std::string label = limit_label(threshold);
-    const int room = 20 + 15 * static_cast<int>(text_width(label));
+    // A label goes at either end of its line, on the side that matches if there is room.
+    const int side = threshold.at_least ? 1 : -1;
+    std::vector<LabelSite> sites;
     if (threshold.feature == pair.first) {
       const int at = (threshold.at_least ? from : to).x;
-      const bool on_right = threshold.at_least ? at + room < right : at - room < left;
       drawing.lines += fmt::format(R"(<path class="limit" d="M{} {}V{}"/>)", at, from.y, to.y);
-      drawing.lines += draw_text({on_right ? at + 10 : at - 10, from.y == top ? top + 26 : bottom - 10},
-                                 label, "label strong", on_right ? "start" : "end");
+      for (const int way : {side, -side}) {
+        for (const int end : {from.y + 18, to.y - 18}) sites.push_back({{at + 10 * way, end}, way});
+      }
+      if (from.y != top) std::swap(sites[0], sites[1]);  // The end at the frame is the clearer.
+      // In a small corner, past the end of the line.
+      sites.push_back({{at, from.y == top ? to.y + 50 : from.y - 50}, -side});
     } else if (threshold.feature == pair.second) {
       const int at = (threshold.at_least ? to : from).y;
-      const bool above = threshold.at_least ? at - 40 > top : at + 40 > bottom;
       drawing.lines += fmt::format(R"(<path class="limit" d="M{} {}H{}"/>)", from.x, at, to.x);
-      drawing.lines += draw_text({to.x == right ? right - 6 : left + 10, above ? at - 10 : at + 28},
-                                 label, "label strong", to.x == right ? "end" : "start");
+      for (const int way : {side, -side}) {
+        sites.push_back({{to.x - 6, at - 20 * way}, -1});
+        sites.push_back({{from.x + 10, at - 20 * way}, 1});
+      }
+      if (to.x != right) std::swap(sites[0], sites[1]);
     }
+    if (!sites.empty()) labels.add(limit_label(threshold), "label strong", sites);
   }
 }
 
 }  // namespace
 
-RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y) {
+RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y, LabelSpace& labels) {
   RuleDrawing drawing;
   for (const std::vector<Threshold>& clause : rule.clauses) {
     if (clause[0].slope == 0) {
-      draw_box(clause, pair, x, y, drawing);
+      draw_box(clause, pair, x, y, drawing, labels);
     } else if (clause[0].other == pair.first && clause[0].feature == pair.second) {
       draw_trend(clause[0], x, y, drawing);
     }

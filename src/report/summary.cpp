@@ -58,7 +58,7 @@ std::string to_summary(const Explanation& explanation, const SummaryOptions& opt
   add_line(summary, columns_sentence(explanation, most_skipped_named));
   add_notes(summary, explanation.table, Note::Level::info, "Note: ");
   add_line(summary, groups_sentence(explanation));
-  add_line(summary, explanation.headline);
+  if (!explanation.headline.empty()) add_line(summary, explanation.headline + ".");
 
   const bool all_rows = options.all_rows || explanation.outliers.size() <= few_outliers;
   const auto members = members_by_group(explanation);

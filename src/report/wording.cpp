@@ -82,11 +82,13 @@ std::string time_text(double seconds) {
 
 std::size_t typical_member(const Explanation& explanation, const Group& group,
                               std::vector<std::size_t> members) {
-  const auto unlike = [&](std::size_t k) {
-    const Outlier& outlier = explanation.outliers[k];
-    return outlier.reason.kind != group.reason.kind || outlier.shown_pair != group.plots[0].features;
+  const auto prefer = [&](const auto& wanted) {
+    const auto unwanted = [&](std::size_t k) { return !wanted(explanation.outliers[k]); };
+    if (!std::ranges::all_of(members, unwanted)) std::erase_if(members, unwanted);
   };
-  if (!std::ranges::all_of(members, unlike)) std::erase_if(members, unlike);
+  prefer([](const Outlier& outlier) { return outlier.clear == true; });
+  prefer([&](const Outlier& outlier) { return outlier.shown_pair == group.plots[0].features; });
+  prefer([&](const Outlier& outlier) { return outlier.reason.kind == group.reason.kind; });
   const auto middle = members.begin() + std::ssize(members) / 2;
   std::ranges::nth_element(members, middle, {}, [&](std::size_t k) {
     return std::tuple(explanation.outliers[k].score, k);

@@ -42,7 +42,7 @@ TEST(GroupReason, NamesOneColumnAloneWithARoundLimit) {
 TEST(GroupReason, NamesBothColumns) {
   const GroupReason reason = reason_in_a_and_b([](Stage&) { return std::pair(6.55, -8.0); });
   EXPECT_EQ(reason.kind, ReasonKind::both_columns);
-  EXPECT_THAT(reason.text, StartsWith("both columns (a is high and b is low): a ≥ 6.5 and b ≤ -8 "));
+  EXPECT_THAT(reason.text, StartsWith("a is high and b is low (both columns): a ≥ 6.5 and b ≤ -8 "));
   EXPECT_EQ(reason.rule.value_or(Rule()).pandas, R"(df[(df["a"] >= 6.5) & (df["b"] <= -8)])");
 }
 
@@ -57,7 +57,7 @@ TEST(GroupReason, SplitsAGroupThatIsOddInEitherColumn) {
     const double usual = stage.normal();
     return stage.normal() > 0 ? std::pair(7.0, usual) : std::pair(usual, 8.0);
   });
-  EXPECT_THAT(reason.text, StartsWith("either column alone: a ≥ 7 or b ≥ 8 in 40 of 40"));
+  EXPECT_THAT(reason.text, StartsWith("a is high or b is high (either column alone): a ≥ 7 or b ≥ 8 in 40 of 40"));
 }
 
 TEST(GroupReason, TellsACombinationInOneCorner) {
@@ -65,7 +65,7 @@ TEST(GroupReason, TellsACombinationInOneCorner) {
   stage.add_group(40, {2, 3}, [&] { return Cells{0, 0, stage.uniform(7, 8), stage.uniform(4, 6)}; });
   const GroupReason reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
-  EXPECT_THAT(reason.text, StartsWith("each value is ordinary, the combination is not"));
+  EXPECT_THAT(reason.text, HasSubstr("(each value is ordinary, the combination is not)"));
   EXPECT_THAT(reason.text, HasSubstr("in 40 of 40 rows, against 0% of ordinary rows"));
 }
 
@@ -77,8 +77,16 @@ TEST(GroupReason, TellsACombinationAllAlongATrend) {
   });
   const GroupReason reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
-  EXPECT_THAT(reason.text, HasSubstr("(flow is low for its speed): flow − 2"));
+  EXPECT_THAT(reason.text, StartsWith("flow is low for its speed (each value is ordinary, the combination is not): flow − 2"));
   EXPECT_THAT(reason.text, HasSubstr("in 40 of 40 rows, against 0% of ordinary rows"));
+}
+
+TEST(GroupReason, DescribesTheCoreOfAGroupWithAWideFringe) {
+  int made = 0;
+  const GroupReason reason = reason_in_a_and_b([&](Stage& stage) {
+    return std::pair(++made <= 32 ? 7 : stage.normal(), stage.normal());
+  });
+  EXPECT_THAT(reason.text, HasSubstr("a ≥ 7 in 32 of 40 rows, against 0%"));
 }
 
 TEST(GroupReason, InventsNoRuleWhereNoneHolds) {

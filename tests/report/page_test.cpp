@@ -28,7 +28,7 @@ void expect_sorting_and_paging(Browser& browser) {
   browser.click("#outliers th button");
   EXPECT_EQ(browser.text(first_cell), "3000");
   browser.click("#next");
-  EXPECT_EQ(browser.text(first_cell), "3020");
+  EXPECT_EQ(browser.text(first_cell), "3010");
   browser.click("#outliers th button");
   EXPECT_EQ(browser.text(first_cell), "3037");
   browser.click("#group-2 [data-list]");
@@ -40,8 +40,8 @@ void expect_choosing_a_row(Browser& browser, const Explanation& explanation) {
   browser.type("#search", "p-3001");
   EXPECT_EQ(browser.count_visible("#outliers tbody tr"), 1);
   browser.click("#outliers tbody td");
-  EXPECT_EQ(browser.text("#detail-name"), "Row 3001 (serial P-3001), 2023-11-14 23:13:20");
-  EXPECT_THAT(browser.text("#detail-verdict"), StartsWith("Group 1. Clear"));
+  EXPECT_EQ(browser.text("#detail-name"), "Row 3001 (serial P-3001)");
+  EXPECT_THAT(browser.text("#detail-verdict"), StartsWith("Group 1, 2023-11-14 23:13:20. Clear"));
   EXPECT_EQ(browser.text("#detail-reason"), explanation.outliers[1].reason.text);
   EXPECT_THAT(browser.text("#detail-values tbody tr"), StartsWith("heat7.5 ▲"));
   EXPECT_THAT(browser.text("#detail-plot"), testing::AllOf(HasSubstr("flow"), HasSubstr("row 3001")));

@@ -2,7 +2,7 @@
 // Text from the table only ever goes into textContent.
 "use strict";
 
-const ROWS_PER_PAGE = 20;
+const ROWS_PER_PAGE = 10;
 const HOVER_REACH = 22; // In the units of a plot.
 
 const byId = (id) => document.getElementById(id);
@@ -99,12 +99,12 @@ const figureNamed = (name) => (figures.has(name) ? figures.get(name).cloneNode(t
 let chosen = null;
 
 function verdictOf(row) {
-  const group = data.groupTitles[row.group];
+  const group = data.groupTitles[row.group] + (row.time && `, ${row.time}`);
   if (row.verdict === "not judged") return `${group}. There is no verdict on this row.`;
   const verdict = row.verdict === "clear" ? "Clear: it stands out more than chance would explain."
     : "Unclear: an ordinary row can look this odd by chance.";
   const rarity = row.rarity === null ? ""
-    : ` In the group's plot that shows it best, about ${row.rarity / 10}% of ordinary rows, or fewer, look as odd.`;
+    : ` At most about ${row.rarity / 10}% of ordinary rows look as odd in its group's plot.`;
   return `${group}. ${verdict}${rarity}`;
 }
 
@@ -124,7 +124,7 @@ function valueLines(row) {
 }
 
 function showDetail(row) {
-  byId("detail-name").textContent = nameOf(row) + (row.time && `, ${row.time}`);
+  byId("detail-name").textContent = nameOf(row);
   byId("detail-verdict").textContent = verdictOf(row);
   byId("detail-reason").textContent = row.reason;
   byId("detail-values").tBodies[0].replaceChildren(...valueLines(row));
@@ -173,7 +173,6 @@ const headings = [
   { title: "Group", key: "group", text: (row) => data.groupTitles[row.group].replace(/^Group /, "") },
   { title: "Verdict", key: "verdict" },
   { title: "Score", key: "score", text: (row) => (row.score === null ? "" : (row.score / 1000).toFixed(2)) },
-  { title: "Why", key: "reason" },
 ].filter(({ key }) => rows.some((row) => row[key] !== ""));
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -187,8 +186,8 @@ function showPage() {
   const body = byId("outliers").tBodies[0];
   const hadFocus = body.contains(document.activeElement);
   body.replaceChildren(...shown.map((row) => {
-    const cells = headings.map(({ key, text }) => html("td", {}, text ? text(row) : row[key]));
-    const line = html("tr", { tabindex: 0, title: row.reason, "data-row": row.number }, ...cells);
+    const cells = headings.map(({ key, text }) => html("td", { class: key }, text ? text(row) : row[key]));
+    const line = html("tr", { tabindex: 0 }, ...cells, html("td", { class: "reason" }, row.reason));
     if (row === chosen) line.setAttribute("aria-current", "true");
     line.addEventListener("click", () => choose(row));
     line.addEventListener("keydown", (event) => event.key === "Enter" && choose(row));
@@ -219,13 +218,14 @@ function list() {
 }
 
 function setUpTable() {
+  byId("outliers").style.setProperty("--columns", headings.length);
   byId("outliers").rows[0].append(...headings.map(({ title, key }) => {
     const button = html("button", {}, title);
     button.addEventListener("click", () => {
       order = { key, sign: order.key === key ? -order.sign : 1 };
       list();
     });
-    return html("th", {}, button);
+    return html("th", { class: key }, button);
   }));
   byId("group-filter").append(...data.groupTitles.map((title, value) => html("option", { value }, title)));
   byId("search").addEventListener("input", list);

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lpexplain/matrix.hpp"
+
+namespace lpexplain {
+
+/// Rows with the very same two values, which one dot would hide.
+struct Heap {
+  std::size_t count = 0;
+  std::pair<double, double> values;
+  auto operator<=>(const Heap&) const = default;
+};
+
+/// The three largest heaps in columns `x` and `y`, of those with `least` and about 4% of `rows`.
+std::vector<Heap> find_heaps(const Matrix<double>& values, std::span<const std::size_t> rows,
+                             std::size_t x, std::size_t y, std::size_t least);
+
+}  // namespace lpexplain
