@@ -45,7 +45,7 @@ Reading healthy_reading(int hour, RandomStream& random) {
           .vibration = vibration,
           .voltage = normal(random, 400, 3.5),
           .water_temperature = normal(random, 11 + 1.2 * daylight, 0.8),
-          .oil_level = normal(random, 78, 4)};
+          .oil_level = 70 + 16.0 * random.unit()};
 }
 
 // Gives whether the pump has a fault at this hour.
@@ -56,8 +56,8 @@ bool plant_fault(int hour, Reading& reading, RandomStream& random) {
     return true;
   }
   if (hour >= 520 && hour < 544) {  // A clogged inlet: only the combination is odd.
-    reading.speed = normal(random, 1640, 50);
-    reading.flow = normal(random, 65, 3);
+    reading.speed = normal(random, 1690, 35);
+    reading.flow = normal(random, 62, 2);
     return true;
   }
   if (hour % 97 == 41) {  // A sag in the supply: one column is low.

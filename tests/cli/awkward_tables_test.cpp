@@ -108,19 +108,19 @@ TEST_P(EveryMethod, AColumnsScaleAndOffsetLeaveThePlots) {
   }
 }
 
-// The cell is a change of data, so later plots, which nearly tie, may move. The first may not.
 TEST(Awkward, OneHugeCellLeavesThePlots) {
   const PlantedTable table = marginal_table({20, 12});
-  const json before = groups_and_plots(explain_json(table), 1);
-  const auto member = std::ranges::find(table.groups, 0) - table.groups.begin();
-  const RowNumber outlier = table.outliers.rows[member];
-  RowNumber ordinary = 0;
-  while (std::ranges::binary_search(table.outliers.rows, ordinary)) ++ordinary;
-  for (const RowNumber row : {ordinary, outlier}) {
+  const json before = groups_and_plots(explain_json(table));
+  const auto expect_same_plots = [&](RowNumber row, std::size_t column) {
     PlantedTable changed = table;
-    changed.values(row, table.pairs[0].first) = 1e71;
-    EXPECT_EQ(groups_and_plots(explain_json(changed), 1), before) << "row " << row;
+    changed.values(row, column) = 1e71;
+    EXPECT_EQ(groups_and_plots(explain_json(changed)), before) << row << ", " << column;
+  };
+  for (RowNumber row = 0; row < 12; ++row) {
+    if (!std::ranges::binary_search(table.outliers.rows, row)) expect_same_plots(row, row % 6);
   }
+  // An outlier's huge cell in any other column would rightly be a new reason for it to be odd.
+  expect_same_plots(table.outliers.rows[0], table.pairs[table.groups[0]].first);
 }
 
 TEST(Awkward, NoOutliersIsAPlainStatement) {

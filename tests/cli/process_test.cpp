@@ -109,9 +109,9 @@ TEST(Process, AClosedPipeEndsTheRunSilently) {
 TEST(Process, ALongRunShowsProgressAndCtrlCLeavesTheOldOutput) {
   const TempFolder input;
   const TempFolder output;
-  const PlantedTable wide = generate({.sizes = {100}, .rows = 600, .features = 150});
+  const PlantedTable wide = generate({.sizes = {100}, .rows = 600, .features = 300});
   RunningCommand command({"explain", input.write("wide.csv", labelled_csv(wide)), "--json",
-                          output.write("out.json", "old"), "--trees", "10000", "--threads", "1",
+                          output.write("out.json", "old"), "--trees", "300", "--threads", "1",
                           "--device", "cpu"});
   wait_for_error_text(command, "%");
   command.send(SIGINT);
