@@ -25,6 +25,14 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
+# Clarabel stops at lpexplain's own gap. With these it takes half the time of its defaults.
+FAST_SOLVER = {
+    "tol_gap_rel": 5e-4,
+    "tol_feas": 1e-4,
+    "direct_solve_method": "qdldl",
+    "iterative_refinement_enable": False,
+}
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -138,7 +146,9 @@ def cluster(similarity: Floats, settings: Settings) -> Integers:
     return np.unique(min(tried, key=lambda found: found[0])[1], return_inverse=True)[1]
 
 
-def select(scores: Floats, groups: Integers, budget: float, theta: Floats) -> tuple[Floats, float]:
+def select(
+    scores: Floats, groups: Integers, budget: float, theta: Floats, **solver: object
+) -> tuple[Floats, float]:
     """W, pairs x groups, and the objective that it reaches."""
     weights = cvxpy.Variable((scores.shape[1], len(theta)), bounds=[0, 1])
     shares = cvxpy.Variable(scores.shape, nonneg=True)
@@ -150,7 +160,7 @@ def select(scores: Floats, groups: Integers, budget: float, theta: Floats) -> tu
             cvxpy.norm(weights, 2, axis=1).sum() <= budget,
         ],
     )
-    objective = problem.solve(solver=cvxpy.CLARABEL)
+    objective = problem.solve(solver=cvxpy.CLARABEL, **solver)
     return weights.value, float(objective)
 
 
@@ -173,7 +183,9 @@ def explain(table: Floats, outliers: Integers, settings: Settings, mapper: Mappe
     groups = cluster(similarity, settings)
     marks.append(time.perf_counter())
     group_count = int(groups.max()) + 1
-    weights, _ = select(scores, groups, group_count * settings.plots, np.ones(group_count))
+    weights, _ = select(
+        scores, groups, group_count * settings.plots, np.ones(group_count), **FAST_SOLVER
+    )
     plots = np.argsort(-weights.T, axis=1)[:, : settings.plots]
     marks.append(time.perf_counter())
     stages = ("score", "embed", "match", "cluster", "select")
