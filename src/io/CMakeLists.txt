@@ -20,13 +20,13 @@ endif()
 add_library(lpexplain_io STATIC)
 add_library(lpexplain::io ALIAS lpexplain_io)
 lpexplain_sources(lpexplain_io
-  arff.cpp arrays.cpp bytes.cpp cell.cpp decode.cpp delimited.cpp file_records.cpp file_table.cpp
-  formats.cpp header.cpp labels.cpp layout.cpp limits.cpp lines.cpp mat.cpp message.cpp
+  arff.cpp arrays.cpp block_parser.cpp bytes.cpp cell.cpp decode.cpp delimited.cpp file_records.cpp
+  file_table.cpp formats.cpp header.cpp labels.cpp layout.cpp limits.cpp lines.cpp mat.cpp message.cpp
   missing_codes.cpp moment.cpp names.cpp npy.cpp number.cpp outlier_choice.cpp profile.cpp read.cpp
   roles.cpp row_list.cpp sheet.cpp source.cpp spelling.cpp split.cpp stretches.cpp survey.cpp
   top_scores.cpp unpack.cpp waves.cpp workbook.cpp xml.cpp)
 # Highway includes these again for each instruction set, so they stay out of the unity unit.
-target_sources(lpexplain_io PRIVATE decimals.cpp marks.cpp)
+target_sources(lpexplain_io PRIVATE decimals.cpp extremes.cpp marks.cpp)
 target_include_directories(lpexplain_io SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${uchardet_INCLUDE_DIRS})
 target_link_libraries(lpexplain_io
   PUBLIC lpexplain

@@ -50,6 +50,9 @@ bool CellReader::is_missing(std::string_view text) const {
 Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
   text = trim_blanks(text);
   if (is_missing_word(text)) return {Kind::missing};
+  if (text.size() > spelling.unit.size() && text.ends_with(spelling.unit)) {
+    text = trim_blanks(text.substr(0, text.size() - spelling.unit.size()));
+  }
   if (spelling.compact_dates) {
     if (const auto date = read_moment(text, spelling)) return *date;
   }

@@ -50,7 +50,8 @@ struct Spelling {
   DateOrder order = DateOrder::day_first;
   bool dotted_times = false;   ///< 10.03.04 is a time, not a date.
   bool compact_dates = false;  ///< 20040310 is a date, not a number.
-  bool operator==(const Spelling&) const = default;
+  std::string
+      unit;  ///< What follows the numbers, as in "12 kg". A cell with another unit is a word.
 };
 
 /// Reads a finite number with no ornament.

@@ -21,14 +21,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_TARGET == HWY_SCALAR
 // A lane of this target cannot be seen as bytes.
-void read_column(std::string_view, const std::string_view*, std::size_t, char,
-                 std::span<double> values) {
-  std::fill(values.begin(), values.end(), std::numeric_limits<double>::quiet_NaN());
+void read_columns(std::string_view, std::span<const std::string_view> cells, std::size_t width,
+                  std::span<const DecimalColumn> columns) {
+  for (const DecimalColumn& column : columns)
+    std::fill_n(column.values, cells.size() / width, std::numeric_limits<double>::quiet_NaN());
 }
 #else
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::size_t run_cells = 64;
+constexpr std::size_t run_cells = 32;
 constexpr std::size_t most_words = 3;
 constexpr std::uint64_t each_byte = 0x0101010101010101;
 
@@ -42,19 +43,20 @@ struct Run {
   std::uint64_t words[most_words][run_cells];  ///< From the cell's end backwards.
   std::uint64_t lengths[run_cells];            ///< Without the sign, in each byte. 0: pass it over.
   std::uint64_t signs[run_cells];
-  double values[run_cells];
 };
 
 /// Returns the longest length.
 std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
                      std::size_t count, Run& run) {
   constexpr std::size_t reach = 8 * most_words;
+  // A cell must end far enough into the text for its words to be loaded.
   const auto lowest_end = reinterpret_cast<std::uintptr_t>(text.data()) + reach;
+  const std::size_t ends = text.size() < reach ? 0 : text.size() - reach + 1;
   std::size_t longest = 0;
   for (std::size_t k = 0; k < count; ++k) {
     const std::string_view cell = cells[k * step];
     const auto end = reinterpret_cast<std::uintptr_t>(cell.data()) + cell.size();
-    if (cell.size() - 1 >= reach || end - lowest_end > text.size() - reach) {
+    if (cell.size() - 1 >= reach || end - lowest_end >= ends) {
       run.lengths[k] = 0;
       continue;
     }
@@ -166,30 +168,34 @@ HWY_INLINE Real convert_lanes(const Run& run, std::size_t at, char decimal) {
 }
 
 template <std::size_t WordCount>
-void convert_run(Run& run, std::size_t count, char decimal) {
-  for (std::size_t at = 0; at < count; at += hn::Lanes(Words())) {
-    hn::StoreU(convert_lanes<WordCount>(run, at, decimal), Reals(), run.values + at);
+void convert_run(const Run& run, std::size_t count, char decimal, double* values) {
+  const Reals reals;
+  for (std::size_t at = 0; at < count; at += hn::Lanes(reals)) {
+    const Real converted = convert_lanes<WordCount>(run, at, decimal);
+    if (at + hn::Lanes(reals) <= count) {
+      hn::StoreU(converted, reals, values + at);
+    } else {
+      std::array<double, hn::MaxLanes(reals)> last{};
+      hn::StoreU(converted, reals, last.data());
+      std::copy_n(last.begin(), count - at, values + at);
+    }
   }
 }
 
-void read_column(std::string_view text, const std::string_view* cells, std::size_t step,
-                 char decimal, std::span<double> values) {
-  if (text.size() < 8 * most_words) {
-    std::fill(values.begin(), values.end(), std::numeric_limits<double>::quiet_NaN());
-    return;
-  }
+void read_columns(std::string_view text, std::span<const std::string_view> cells, std::size_t width,
+                  std::span<const DecimalColumn> columns) {
+  const std::size_t rows = cells.size() / width;
   Run run{};
-  for (std::size_t first = 0; first < values.size(); first += run_cells) {
-    const std::size_t count = std::min(run_cells, values.size() - first);
-    const std::size_t longest = load_run(text, cells + first * step, step, count, run);
-    if (longest <= 8) {
-      convert_run<1>(run, count, decimal);
-    } else if (longest <= 16) {
-      convert_run<2>(run, count, decimal);
-    } else {
-      convert_run<3>(run, count, decimal);
+  // A few rows at a time across all columns, so that their text stays in the nearest cache.
+  for (std::size_t first = 0; first < rows; first += run_cells) {
+    const std::size_t count = std::min(run_cells, rows - first);
+    for (const DecimalColumn& column : columns) {
+      const std::size_t longest =
+          load_run(text, &cells[first * width + column.column], width, count, run);
+      (longest <= 8    ? convert_run<1>
+       : longest <= 16 ? convert_run<2>
+                       : convert_run<3>)(run, count, column.decimal, column.values + first);
     }
-    std::copy_n(run.values, count, &values[first]);
   }
 }
 #endif
@@ -200,11 +206,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace lpexplain::io {
 
-HWY_EXPORT(read_column);
+HWY_EXPORT(read_columns);
 
-void read_decimals(std::string_view text, const std::string_view* cells, std::size_t step,
-                   char decimal, std::span<double> values) {
-  HWY_DYNAMIC_DISPATCH(read_column)(text, cells, step, decimal, values);
+void read_decimals(std::string_view text, std::span<const std::string_view> cells,
+                   std::size_t width, std::span<const DecimalColumn> columns) {
+  HWY_DYNAMIC_DISPATCH(read_columns)(text, cells, width, columns);
 }
 
 }  // namespace lpexplain::io

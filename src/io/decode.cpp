@@ -80,12 +80,9 @@ std::string telling_words(const Bytes& bytes, const std::vector<std::uint64_t>& 
 }
 
 std::string detect_encoding(const Bytes& bytes, const std::vector<std::uint64_t>& stretches) {
-  constexpr std::size_t fair_sample = 1024;
-  // From one or two characters uchardet is not sure of UTF-8, so a short sample is repeated.
-  const std::string words = telling_words(bytes, stretches);
-  std::string sample = words;
-  while (!words.empty() && sample.size() < fair_sample) sample += words;
-
+  // uchardet is asked only about other encodings: it takes a lone é or an emoji for one of them.
+  const std::string sample = telling_words(bytes, stretches);
+  if (is_utf8(sample)) return "UTF-8";
   const std::unique_ptr<uchardet, void (*)(uchardet_t)> detector(uchardet_new(), uchardet_delete);
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
@@ -107,8 +104,10 @@ RowNumber line_after(const Bytes& text, std::uint64_t length) {
 }
 
 [[noreturn]] void refuse_encoding(RowNumber line, std::string_view encoding) {
-  refuse("line {} is not {} text: the file is corrupt, or --encoding must name its encoding", line,
-         encoding);
+  refuse(
+      "line {} has a NUL or other bytes that are not {} text: the file is corrupt, or --encoding "
+      "must name its encoding",
+      line, encoding);
 }
 
 /// How much of `text` is UTF-8 without a NUL.
@@ -175,7 +174,7 @@ Text decode(Bytes raw, const std::string& encoding, const Context& context) {
   if (encoding.empty() && foreign.empty()) return text;
 
   const std::string name = encoding.empty() ? detect_encoding(text.bytes, foreign) : encoding;
-  if (same_letters(name, "UTF-8") || name == "ASCII") {
+  if (same_letters(name, "UTF-8")) {
     check_utf8(text.bytes, foreign, context);
   } else {
     text.bytes = to_utf8(text.bytes, name, context);

@@ -15,7 +15,7 @@ class FileRecords final : public Records {
   FileRecords(std::unique_ptr<Source> source, const FormatOptions& options)
       : source_(std::move(source)),
         reader_(options),
-        spellings_(guess_spellings(*source_, reader_, options, rows_to_guess_from)),
+        spellings_(guess_spellings(*source_, options, rows_to_guess_from)),
         info_{source_->info.names(), source_->info.notes} {}
 
   [[nodiscard]] const RecordsInfo& info() const override { return info_; }

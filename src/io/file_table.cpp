@@ -53,7 +53,8 @@ class FileTable final : public Table {
   [[nodiscard]] std::optional<double> time_of(const Block& block, std::size_t row) const {
     std::optional<double> seconds;
     for (const Clock& clock : roles_.clocks) {
-      const double part = survey_.value(block, row, clock.field) * clock.seconds_per_unit;
+      const double part =
+          (survey_.value(block, row, clock.field) - clock.origin) * clock.seconds_per_unit;
       if (std::isnan(part)) break;
       seconds = std::round((seconds.value_or(0) + part) * 1000) / 1000;
     }

@@ -52,13 +52,13 @@ bool names_sequence(std::string_view name) {
 
 bool names_date(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
-  return is_one_of(words.back(), {"date", "datum", "yyyymmdd"}) || words.front() == "date" ||
-         words == std::vector<std::string>{"day"};
+  return is_one_of(words.back(), {"date", "datum", "yyyymmdd", "datetime", "timestamp", "when"}) ||
+         words.front() == "date" || words == std::vector<std::string>{"day"};
 }
 
-bool names_timestamp(std::string_view name) {
+bool names_time(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
-  return names_date(name) || words.back() == "at" ||
+  return words.back() == "at" ||
          std::any_of(words.begin(), words.end(), [](const std::string& word) {
            return is_one_of(word,
                             {"time", "timestamp", "datetime", "ts", "epoch", "unix", "unixtime"});

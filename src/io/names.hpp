@@ -16,10 +16,10 @@ bool names_id(std::string_view name);
 /// index, row or "sample no": an id if it rises, and else perhaps a measurement.
 bool names_sequence(std::string_view name);
 
-/// A name under which 20240131 is a date.
+/// A name under which 20240131 or 45322 is a date.
 bool names_date(std::string_view name);
 
 /// A name under which 1706700000 is a count of seconds since 1970.
-bool names_timestamp(std::string_view name);
+bool names_time(std::string_view name);
 
 }  // namespace lpexplain::io

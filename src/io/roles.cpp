@@ -19,12 +19,27 @@ std::string skip_reason(Nature nature) {
   return reasons[static_cast<std::size_t>(nature)];
 }
 
-/// The unit in which all values are times from 1990 to 2100, if there is one.
-std::optional<double> timestamp_unit(const Profile& profile) {
-  for (const double seconds : {1.0, 1e-3, 1e-6, 1e-9}) {
-    if (profile.min() * seconds > 6.3e8 && profile.max() * seconds < 4.1e9) return seconds;
+/// The count, Unix's or a spreadsheet's, in which all values are times from 1990 to 2100.
+std::optional<Clock> find_clock(const Profile& profile, std::size_t column) {
+  const Field field{column, Kind::number};
+  for (const Clock clock :
+       {Clock{field, 1}, {field, 1e-3}, {field, 1e-6}, {field, 1e-9}, {field, 86400, 25569}}) {
+    const auto seconds = [&](double value) {
+      return (value - clock.origin) * clock.seconds_per_unit;
+    };
+    if (seconds(profile.min()) > 6.3e8 && seconds(profile.max()) < 4.1e9) return clock;
   }
   return std::nullopt;
+}
+
+bool is_timestamp(const Profile& profile, std::size_t column, std::string_view name) {
+  constexpr RowNumber fewest_to_rise = 20;  // By chance, next to never.
+  const bool rises = profile.rising && profile.of(Kind::number).count >= fewest_to_rise;
+  const std::optional<Clock> clock = find_clock(profile, column);
+  const bool unix_time = clock && clock->origin == 0;
+  // "time" may also be how long something took, and 40,000 is a common enough number.
+  return (clock && names_date(name)) ||
+         (names_time(name) ? unix_time || rises : unix_time && rises);
 }
 
 /// One stray word is a slip, and so are a few among many. More make a column of codes.
@@ -36,7 +51,6 @@ bool has_few_strays(const Profile& profile) {
 
 Nature nature_of_numbers(const Survey& survey, std::size_t column) {
   constexpr RowNumber fewest_to_count = 5;
-  constexpr RowNumber fewest_to_rise = 20;  // By chance, next to never.
   const Profile& profile = survey.profile(column);
   const std::vector<SourceColumn>& columns = survey.info().columns;
   const std::string& name = columns[column].name;
@@ -46,10 +60,7 @@ Nature nature_of_numbers(const Survey& survey, std::size_t column) {
                              columns[1].named && survey.info().label_column.empty();
 
   if (profile.whole && (names_id(name) || unnamed_index)) return Nature::id;
-  if (timestamp_unit(profile) &&
-      (names_timestamp(name) || (profile.rising && count >= fewest_to_rise))) {
-    return Nature::timestamp;
-  }
+  if (is_timestamp(profile, column, name)) return Nature::timestamp;
   const bool by_ones = profile.max() - profile.min() < static_cast<double>(survey.rows());
   const bool most_rows = 2 * count > survey.rows();
   return profile.whole && rises && most_rows && (by_ones || names_sequence(name)) ? Nature::counter
@@ -214,8 +225,8 @@ class RoleAssigner {
       if (time && survey_.profile(*date).whole)
         roles_.clocks.push_back({{*time, Kind::time}, 3600});
     } else if (const auto stamp = first_of(Nature::timestamp)) {
-      roles_.clocks.push_back(
-          {{*stamp, Kind::number}, timestamp_unit(survey_.profile(*stamp)).value_or(1)});
+      if (const auto clock = find_clock(survey_.profile(*stamp), *stamp))
+        roles_.clocks.push_back(*clock);
     }
     if (!roles_.clocks.empty())
       roles_.info.time_column = names_[roles_.clocks.front().field.column];

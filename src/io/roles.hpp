@@ -16,6 +16,7 @@ namespace lpexplain::io {
 struct Clock {
   Field field;
   double seconds_per_unit = 1;
+  double origin = 0;  ///< The value that stands for 1970-01-01.
 };
 
 struct Roles {

@@ -1,8 +1,11 @@
 #include "io/spelling.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "io/block_parser.hpp"
 #include "io/names.hpp"
+#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -33,10 +36,28 @@ void settle_order(const Profile& column, const Profile& file, ColumnSpelling& se
   if (order == Clue::none || mixed) settled.open_dates = column.of(Clue::either_order);
 }
 
+/// The unit that follows the number in most of a column's first cells, if one does.
+std::string find_unit(const Block& block, std::size_t rows, std::size_t column) {
+  constexpr std::size_t longest_unit = 8;
+  std::map<std::string_view, std::size_t> counts;
+  for (std::size_t row = 0; row < rows && block.is_text(); ++row) {
+    const std::string_view cell = block.cells[row * block.columns + column];
+    if (cell.empty() || is_digit(cell.back())) continue;
+    const std::size_t digits = std::min(cell.find_first_not_of("0123456789.,+-"), cell.size());
+    const std::string_view unit = trim_blanks(cell.substr(digits));
+    if (unit.size() > longest_unit || !read_number(cell.substr(0, digits), '.') ||
+        read_number(cell, '.') || read_moment(cell, {}))
+      continue;
+    if (2 * ++counts[unit] > rows) return std::string(unit);
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
                                              std::span<const Profile> profiles,
+                                             std::span<const Spelling> used,
                                              const FormatOptions& options) {
   Profile file;
   for (const Profile& profile : profiles) {
@@ -46,7 +67,7 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
   }
   std::vector<ColumnSpelling> columns(profiles.size());
   for (std::size_t k = 0; k < columns.size(); ++k) {
-    Spelling& spelling = columns[k].spelling;
+    Spelling& spelling = columns[k].spelling = used[k];
     if (options.decimal) {
       spelling.decimal = *options.decimal;
     } else {
@@ -60,22 +81,24 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
     // About a fifth of all dotted times could be dates.
     spelling.dotted_times =
         4 * profiles[k].of(Clue::dotted_time).count > profiles[k].of(Kind::date).count;
-    spelling.compact_dates = names_date(source.columns[k].name);
   }
   return columns;
 }
 
-std::vector<ColumnSpelling> guess_spellings(const Source& source, const CellReader& reader,
-                                            const FormatOptions& options, std::size_t most_rows) {
+std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
+                                            std::size_t most_rows) {
   Block block;
   if (source.info.blocks > 0) source.read(0, block);
-  std::vector<double> values(std::min(block.rows, most_rows));
+  const std::size_t rows = std::min(block.rows, most_rows);
+  std::vector<double> values(rows * block.columns);
   std::vector<Profile> profiles;
-  profiles.reserve(source.info.columns.size());
-  for (std::size_t column = 0; column < source.info.columns.size(); ++column) {
-    profiles.push_back(profile_column(block, column, reader, {}, values));
+  BlockParser parser(options, source.info.columns.size());
+  for (std::size_t column = 0; column < parser.spellings.size(); ++column) {
+    parser.spellings[column].compact_dates = names_date(source.info.columns[column].name);
+    parser.spellings[column].unit = find_unit(block, rows, column);
   }
-  return settle_spellings(source.info, profiles, options);
+  parser.profile(block, rows, values.data(), profiles);
+  return settle_spellings(source.info, profiles, parser.spellings, options);
 }
 
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {

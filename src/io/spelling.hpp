@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/profile.hpp"
+#include "io/source.hpp"
 
 namespace lpexplain::io {
 
@@ -17,13 +18,15 @@ struct ColumnSpelling {
   Tally open_dates;
 };
 
+/// `used` are the spellings that the profiles were made with.
 std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
                                              std::span<const Profile> profiles,
+                                             std::span<const Spelling> used,
                                              const FormatOptions& options);
 
 /// The same, from up to `most_rows` of the first block.
-std::vector<ColumnSpelling> guess_spellings(const Source& source, const CellReader& reader,
-                                            const FormatOptions& options, std::size_t most_rows);
+std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
+                                            std::size_t most_rows);
 
 /// Whether a column with this profile may have a cell that the two spellings read differently.
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b);

@@ -80,6 +80,7 @@ SplitRow RowSplitter::next(std::vector<std::string_view>& cells) {
   SplitRow row{.line = line_++};
   MarkCursor marks(scratch_.marks.data(), position_);
   std::size_t end = 0;
+  std::size_t room = dialect.delimiter == ' ' ? text.size() + 1 : max_columns + 1;
   for (std::size_t begin = position_;; begin = end + 1) {
     end = marks.next();
     if (begin < end && visible(text[begin]) && visible(text[end - 1]) &&
@@ -90,7 +91,7 @@ SplitRow RowSplitter::next(std::vector<std::string_view>& cells) {
       end = marks.next();
     }
     if (end == text.size() || text[end] == dialect.newline) break;
-    if (cells.size() - cells_before > max_columns) break;
+    if (--room == 0) break;
   }
   row.text = text.substr(position_, end - position_);
   row.cells = cells.size() - cells_before;

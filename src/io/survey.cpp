@@ -34,18 +34,24 @@ struct BlockSurvey {
 
 Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
                const Observer& observe)
-    : source_(std::move(source)), reader_(options) {
+    : source_(std::move(source)), parser_(options, info().columns.size()) {
   constexpr std::size_t rows_to_guess_from = 48;
-  spellings_ = guess_spellings(*source_, reader_, options, rows_to_guess_from);
+  adopt(guess_spellings(*source_, options, rows_to_guess_from));
   read_through(context, observe);
 
-  std::vector<ColumnSpelling> settled = settle_spellings(info(), profiles_, options);
+  std::vector<ColumnSpelling> settled =
+      settle_spellings(info(), profiles_, parser_.spellings, options);
   bool guessed_wrong = false;
   for (std::size_t k = 0; k < settled.size(); ++k) {
     guessed_wrong |= reads_differently(profiles_[k], spellings_[k].spelling, settled[k].spelling);
   }
-  spellings_ = std::move(settled);
+  adopt(std::move(settled));
   if (guessed_wrong) read_through(context, observe);
+}
+
+void Survey::adopt(std::vector<ColumnSpelling> spellings) {
+  spellings_ = std::move(spellings);
+  for (std::size_t k = 0; k < spellings_.size(); ++k) parser_.spellings[k] = spellings_[k].spelling;
 }
 
 void Survey::read_through(const Context& context, const Observer& observe) {
@@ -60,6 +66,7 @@ void Survey::read_through(const Context& context, const Observer& observe) {
   first_lines_.assign(info().blocks, 0);
 
   ThreadBlocks blocks;
+  tbb::enumerable_thread_specific<std::vector<double>> spare_values;
   std::vector<BlockSurvey> wave(blocks_per_wave(columns));
   const auto survey_block = [&](std::size_t index) {
     Block& block = blocks.local();
@@ -67,14 +74,10 @@ void Survey::read_through(const Context& context, const Observer& observe) {
     source_->read(index, block);
     result.rows = block.rows;
     result.quirks = block.quirks;
-    result.profiles.resize(columns);
     double* const kept = arena_->take(block.rows * columns);
-    std::vector<double> passing(kept == nullptr ? block.rows : 0);
-    for (std::size_t column = 0; column < columns; ++column) {
-      double* const values = kept == nullptr ? passing.data() : kept + column * block.rows;
-      result.profiles[column] =
-          profile_column(block, column, reader_, spellings_[column].spelling, {values, block.rows});
-    }
+    std::vector<double>& passing = spare_values.local();
+    if (kept == nullptr) passing.resize(block.rows * columns);
+    parser_.profile(block, block.rows, kept == nullptr ? passing.data() : kept, result.profiles);
     kept_[index] = kept;
     if (!block.lines.empty() &&
         block.lines.back() - block.lines.front() + 1 == std::ssize(block.lines))
@@ -122,11 +125,6 @@ bool Survey::kept_values_serve(std::span<const Field> fields) const {
   });
 }
 
-double Survey::value(const Block& block, std::size_t row, Field field) const {
-  const Cell cell = read_cell(block, row, field.column, reader_, spellings_[field.column].spelling);
-  return cell.kind == field.kind ? cell.value : no_value;
-}
-
 void Survey::scan(const Context& context, std::span<const Field> fields,
                   const Table::Visitor& visit) const {
   const bool use_kept = kept_values_serve(fields);
@@ -144,16 +142,14 @@ void Survey::scan(const Context& context, std::span<const Field> fields,
   const auto fill = [&](std::size_t index) {
     const std::size_t count = rows_in(index);
     const auto offset = static_cast<std::size_t>(starts_[index] - wave_start(index - index % wave));
-    Block& block = blocks.local();
-    const double* const kept = use_kept ? kept_[index] : nullptr;
-    if (kept == nullptr) read_again(index, block);
-    for (std::size_t k = 0; k < fields.size(); ++k) {
-      const std::span<double> to = values.row(k).subspan(offset, count);
-      if (kept != nullptr) {
-        std::copy_n(kept + fields[k].column * count, count, to.data());
-      } else {
-        read_column(block, fields[k], reader_, spellings_[fields[k].column].spelling, to);
-      }
+    if (count == 0 || fields.empty()) return;
+    double* const to = &values(0, offset);
+    if (const double* const kept = use_kept ? kept_[index] : nullptr) {
+      for (std::size_t k = 0; k < fields.size(); ++k)
+        std::copy_n(kept + fields[k].column * count, count, to + k * values.columns());
+    } else {
+      read_again(index, blocks.local());
+      parser_.read(blocks.local(), fields, to, values.columns());
     }
   };
   const auto show = [&](std::size_t begin, std::size_t end) {

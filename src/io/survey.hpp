@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "io/profile.hpp"
+#include "io/block_parser.hpp"
 #include "io/source.hpp"
 #include "io/spelling.hpp"
 #include "io/value_arena.hpp"
@@ -47,7 +47,9 @@ class Survey {
   /// Shows `visit` each of `rows`, which ascend, on any thread.
   void visit_rows(const Context& context, std::span<const RowNumber> rows,
                   const RowVisitor& visit) const;
-  [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const;
+  [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const {
+    return parser_.value(block, row, field);
+  }
 
   /// The line of a row, if it is known without reading the file again.
   [[nodiscard]] std::optional<RowNumber> known_line(RowNumber row) const;
@@ -63,6 +65,7 @@ class Survey {
     std::size_t end;
   };
 
+  void adopt(std::vector<ColumnSpelling> spellings);
   void read_through(const Context& context, const Observer& observe);
   void read_again(std::size_t index, Block& block) const;
   [[nodiscard]] std::size_t block_of(RowNumber row) const;
@@ -72,7 +75,7 @@ class Survey {
   [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
 
   std::unique_ptr<Source> source_;
-  CellReader reader_;
+  BlockParser parser_;
   std::vector<ColumnSpelling> spellings_;
   std::vector<Profile> profiles_;
   Quirks quirks_;
