@@ -25,8 +25,8 @@ lpexplain_sources(lpexplain_io
   missing_codes.cpp moment.cpp names.cpp npy.cpp number.cpp outlier_choice.cpp profile.cpp read.cpp
   roles.cpp row_list.cpp sheet.cpp source.cpp spelling.cpp split.cpp stretches.cpp survey.cpp
   top_scores.cpp unpack.cpp waves.cpp workbook.cpp xml.cpp)
-# Highway includes these again for each instruction set, so they stay out of the unity unit.
-target_sources(lpexplain_io PRIVATE decimals.cpp extremes.cpp marks.cpp)
+# Highway includes this again for each instruction set, so it stays out of the unity unit.
+target_sources(lpexplain_io PRIVATE simd.cpp)
 target_include_directories(lpexplain_io SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${uchardet_INCLUDE_DIRS})
 target_link_libraries(lpexplain_io
   PUBLIC lpexplain

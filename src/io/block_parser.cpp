@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/extremes.hpp"
+#include "io/simd.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -55,8 +55,8 @@ double BlockParser::value(const Block& block, std::size_t row, Field field) cons
 void BlockParser::read_plain(const Block& block, std::size_t rows,
                              std::span<const DecimalColumn> columns) const {
   if (block.is_text())
-    read_decimals(block.whole_text, std::span(block.cells).first(rows * block.columns),
-                  block.columns, columns);
+    simd().read_decimals(block.whole_text, std::span(block.cells).first(rows * block.columns),
+                         block.columns, columns);
   for (const DecimalColumn& column : columns) {
     const std::span<double> values(column.values, rows);
     if (!block.is_text()) {
@@ -110,8 +110,8 @@ Profile BlockParser::complete(const Block& block, std::size_t column,
   Profile profile;
   Tally plain{std::ssize(values), 0};
   while (plain.first < plain.count && std::isnan(values[plain.first])) ++plain.first;
-  for (std::size_t row = find_nan(values, 0); row < values.size();
-       row = find_nan(values, row + 1)) {
+  for (std::size_t row = simd().find_nan(values, 0); row < values.size();
+       row = simd().find_nan(values, row + 1)) {
     const Cell found = cell(block, row, column);
     const Tally here{1, static_cast<RowNumber>(row)};
     profile.of(found.kind).add(here);
@@ -120,7 +120,8 @@ Profile BlockParser::complete(const Block& block, std::size_t column,
     --plain.count;
   }
   profile.of(Kind::number).add(plain);
-  find_extremes(values, profile.low, profile.high);
+  profile.low = simd().find_lowest(values, 1);
+  profile.high = simd().find_lowest(values, -1);
   profile.whole = std::all_of(values.begin(), values.end(), is_whole);
   profile.rising = rises(values);
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "io/cell.hpp"
-#include "io/decimals.hpp"
 #include "io/profile.hpp"
+#include "io/simd.hpp"
 #include "io/source.hpp"
 
 namespace lpexplain::io {

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <memory>
 
-#include "io/marks.hpp"
 #include "io/message.hpp"
+#include "io/simd.hpp"
 #include "io/waves.hpp"
 #include "support/ascii.hpp"
 #include "support/progress.hpp"
@@ -190,7 +190,7 @@ Text decode(Bytes raw, const std::string& encoding, const Context& context) {
 }
 
 bool is_utf8(std::string_view text) {
-  if (is_plain_ascii(text)) return true;
+  if (simd().is_plain_ascii(text)) return true;
   Converter from_utf8("UTF-8", "UTF-16LE");
   return valid_length(text, from_utf8) == text.size();
 }

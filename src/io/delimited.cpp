@@ -3,8 +3,8 @@
 #include "io/formats.hpp"
 #include "io/layout.hpp"
 #include "io/limits.hpp"
-#include "io/marks.hpp"
 #include "io/message.hpp"
+#include "io/simd.hpp"
 #include "reason/numbers.hpp"
 #include "support/ascii.hpp"
 #include "support/progress.hpp"
@@ -38,7 +38,7 @@ RowStart read_to_row(const Bytes& bytes, const Layout& layout, RowStart from, st
   constexpr std::size_t first_look = 4096;  // Past the stretch, for the end of its last row.
   const std::uint64_t left = layout.end - from.offset;
   const auto line_after = [&](std::string_view text) {
-    return from.line + static_cast<RowNumber>(count_bytes(text, layout.dialect.newline));
+    return from.line + static_cast<RowNumber>(simd().count_bytes(text, layout.dialect.newline));
   };
   for (std::size_t look = first_look;; look = std::min(look * 8, max_row_bytes + 1)) {
     const std::string_view text =
@@ -168,7 +168,8 @@ class DelimitedSource final : public Source {
       refuse("it is cut off: it ends inside line {}, after {} of {} cells", row.line, cells.size(),
              layout_.full_row);
     }
-    if (unended && row.stray_quote && count_bytes(row.text, layout_.dialect.quote) % 2 == 1) {
+    if (unended && row.stray_quote &&
+        simd().count_bytes(row.text, layout_.dialect.quote) % 2 == 1) {
       refuse("it is cut off inside a quoted cell on line {}, unless --quote none is right",
              row.line);
     }

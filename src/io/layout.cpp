@@ -8,8 +8,8 @@
 #include "io/header.hpp"
 #include "io/limits.hpp"
 #include "io/lines.hpp"
-#include "io/marks.hpp"
 #include "io/message.hpp"
+#include "io/simd.hpp"
 #include "reason/numbers.hpp"
 #include "support/ascii.hpp"
 
@@ -178,7 +178,7 @@ void drop_footers(const Bytes& bytes, std::span<const HeadRow> data, const CellR
     rest = rest.substr(0, cut);
     const std::vector<HeadRow> rows = split_head(line, layout.dialect, 1);
     if (rows.empty()) continue;
-    const bool ends_quoted_cell = count_bytes(line, layout.dialect.quote) % 2 == 1;
+    const bool ends_quoted_cell = simd().count_bytes(line, layout.dialect.quote) % 2 == 1;
     if (ends_quoted_cell || !is_footer(rows.front(), width, reader)) return;
     layout.end = start + cut + 1;
     layout.notes.push_back(
@@ -242,7 +242,7 @@ Layout find_layout(const Text& text, const FormatOptions& options,
     const std::string_view passed =
         std::string_view(head).substr(0, above.data() - head.data() + above.size() + 1);
     layout.begin += passed.size();
-    layout.first_line += static_cast<RowNumber>(count_bytes(passed, dialect.newline));
+    layout.first_line += static_cast<RowNumber>(simd().count_bytes(passed, dialect.newline));
   }
   // With two columns, a long quoted text too easily looks like two rows.
   layout.trust_quotes = options.quote || (layout.names.size() <= 2 &&

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "io/limits.hpp"
-#include "io/marks.hpp"
+#include "io/simd.hpp"
 
 namespace lpexplain::io {
 
 char find_newline(std::string_view text) {
   // A file of CRs may still have an LF inside a cell.
-  return count_bytes(text, '\r') > 4 * count_bytes(text, '\n') ? '\r' : '\n';
+  return simd().count_bytes(text, '\r') > 4 * simd().count_bytes(text, '\n') ? '\r' : '\n';
 }
 
 std::string read_lines(const Bytes& text, std::uint64_t offset, RowNumber number) {
@@ -18,7 +18,7 @@ std::string read_lines(const Bytes& text, std::uint64_t offset, RowNumber number
     std::string lines = text.read(offset, size);
     if (lines.size() < size) return lines;
     const char newline = find_newline(lines);
-    const std::size_t count = count_bytes(lines, newline);
+    const std::size_t count = simd().count_bytes(lines, newline);
     if (count == 0) check_row_bytes(size, number);
     if (count >= enough_lines || size > max_row_bytes) return lines.erase(lines.rfind(newline) + 1);
   }

@@ -6,7 +6,7 @@
 #include <cstddef>
 
 #include "io/cell.hpp"
-#include "io/extremes.hpp"
+#include "io/simd.hpp"
 #include "io/tally.hpp"
 
 namespace lpexplain::io {

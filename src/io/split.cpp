@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "io/limits.hpp"
-#include "io/marks.hpp"
+#include "io/simd.hpp"
 #include "support/ascii.hpp"
 
 namespace lpexplain::io {
@@ -65,7 +65,7 @@ RowSplitter::RowSplitter(std::string_view text, Dialect dialect, RowNumber first
                          SplitScratch& scratch)
     : text_(text), dialect_(dialect), line_(first_line), scratch_(scratch) {
   const char other = dialect.delimiter == ' ' ? '\t' : dialect.delimiter;
-  find_marks(text, {dialect.delimiter, other, dialect.newline}, scratch.marks);
+  simd().find_marks(text, {dialect.delimiter, other, dialect.newline}, scratch.marks);
   scratch.unescaped.clear();
   scratch.unescaped.reserve(text.size());  // Cells point into it, so it must never move.
 }

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "io/marks.hpp"
+#include "io/simd.hpp"
 #include "io/waves.hpp"
 
 namespace lpexplain::io {
@@ -16,8 +16,8 @@ std::vector<Stretch> index_stretches(const Bytes& bytes, const Context& context)
   in_waves(context, stretches.size(), stretches_per_wave, [&](std::size_t index) {
     const std::uint64_t offset = index * stretch_bytes;
     const std::string_view text = bytes.read(offset, stretch_bytes, buffers.local());
-    const std::size_t line_feeds = count_bytes(text, '\n');
-    stretches[index] = {is_plain_ascii(text), text.find('"') != std::string_view::npos,
+    const std::size_t line_feeds = simd().count_bytes(text, '\n');
+    stretches[index] = {simd().is_plain_ascii(text), text.find('"') != std::string_view::npos,
                         line_feeds == 0 ? 0 : offset + text.rfind('\n') + 1,
                         static_cast<RowNumber>(line_feeds)};
   });

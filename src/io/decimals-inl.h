@@ -1,28 +1,11 @@
 // One cell to each 64-bit lane. A cell's last 8, 16 or 24 bytes are taken as words, and every step
 // works on all the bytes of a word at once, so nothing branches on a number's length or sign.
-
-#include "io/decimals.hpp"
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstdint>
-#include <cstring>
-#include <limits>
-
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "io/decimals.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
-
-HWY_BEFORE_NAMESPACE();
-namespace lpexplain::io::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
+// simd.cpp includes this once for each instruction set.
 
 #if HWY_TARGET == HWY_SCALAR
 // A lane of this target cannot be seen as bytes.
-void read_columns(std::string_view, std::span<const std::string_view> cells, std::size_t width,
-                  std::span<const DecimalColumn> columns) {
+inline void read_decimals(std::string_view, std::span<const std::string_view> cells,
+                          std::size_t width, std::span<const DecimalColumn> columns) {
   for (const DecimalColumn& column : columns)
     std::fill_n(column.values, cells.size() / width, std::numeric_limits<double>::quiet_NaN());
 }
@@ -46,8 +29,8 @@ struct Run {
 };
 
 /// Returns the longest length.
-std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
-                     std::size_t count, Run& run) {
+inline std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
+                            std::size_t count, Run& run) {
   constexpr std::size_t reach = 8 * most_words;
   // A cell must end far enough into the text for its words to be loaded.
   const auto lowest_end = reinterpret_cast<std::uintptr_t>(text.data()) + reach;
@@ -182,8 +165,8 @@ void convert_run(const Run& run, std::size_t count, char decimal, double* values
   }
 }
 
-void read_columns(std::string_view text, std::span<const std::string_view> cells, std::size_t width,
-                  std::span<const DecimalColumn> columns) {
+inline void read_decimals(std::string_view text, std::span<const std::string_view> cells,
+                          std::size_t width, std::span<const DecimalColumn> columns) {
   const std::size_t rows = cells.size() / width;
   Run run{};
   // A few rows at a time across all columns, so that their text stays in the nearest cache.
@@ -198,20 +181,4 @@ void read_columns(std::string_view text, std::span<const std::string_view> cells
     }
   }
 }
-#endif
-
-}  // namespace lpexplain::io::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace lpexplain::io {
-
-HWY_EXPORT(read_columns);
-
-void read_decimals(std::string_view text, std::span<const std::string_view> cells,
-                   std::size_t width, std::span<const DecimalColumn> columns) {
-  HWY_DYNAMIC_DISPATCH(read_columns)(text, cells, width, columns);
-}
-
-}  // namespace lpexplain::io
 #endif
