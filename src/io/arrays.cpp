@@ -121,7 +121,8 @@ class ArraySource final : public Source {
 
 }  // namespace
 
-ArrayChoice choose_arrays(std::span<const ArrayEntry> entries, const std::string& wanted) {
+std::unique_ptr<Source> open_arrays(std::span<const ArrayEntry> entries, const std::string& wanted,
+                                    const std::function<Array(std::size_t)>& load) {
   const auto find = [&](std::string_view name) {
     std::optional<std::size_t> found;
     for (std::size_t k = 0; k < entries.size(); ++k) {
@@ -152,7 +153,8 @@ ArrayChoice choose_arrays(std::span<const ArrayEntry> entries, const std::string
       refuse("{} is empty, or no full matrix of real numbers", names[*chosen]);
     }
   }
-  return {*values, labels};
+  Array table = load(*values);
+  return open_arrays(std::move(table), labels ? std::optional(load(*labels)) : std::nullopt);
 }
 
 std::unique_ptr<Source> open_arrays(Array values, std::optional<Array> labels) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,15 +38,11 @@ struct ArrayEntry {
   std::uint64_t columns = 0;
 };
 
-struct ArrayChoice {
-  std::size_t values = 0;
-  std::optional<std::size_t> labels;
-};
-
-/// The values are `wanted`, or X, or the only matrix. The labels are y.
-ArrayChoice choose_arrays(std::span<const ArrayEntry> entries, const std::string& wanted);
-
 /// The columns are x0, x1, ..., and then y if there are labels.
 std::unique_ptr<Source> open_arrays(Array values, std::optional<Array> labels = {});
+
+/// The values are the entry `wanted`, or X, or the only matrix. The labels are y.
+std::unique_ptr<Source> open_arrays(std::span<const ArrayEntry> entries, const std::string& wanted,
+                                    const std::function<Array(std::size_t entry)>& load);
 
 }  // namespace lpexplain::io

@@ -81,6 +81,7 @@ Bytes Bytes::open(const std::filesystem::path& path, const Context& context) {
   if (::fstat(number, &status) != 0) refuse("it cannot be read: {}", last_error());
   if (S_ISDIR(status.st_mode)) refuse("it is a folder, not a file");
   if (!S_ISREG(status.st_mode)) return spool_stream(number, context);
+  bytes.is_spool_ = false;
   bytes.path_ = path;
   bytes.size_ = static_cast<std::uint64_t>(status.st_size);
   return bytes;

@@ -22,6 +22,8 @@ class Bytes {
   /// A regular file as it stands. Standard input ("-") and pipes are spooled.
   static Bytes open(const std::filesystem::path& path, const Context& context);
 
+  [[nodiscard]] bool is_spool() const { return is_spool_; }
+
   /// For spools only.
   void append(std::string_view more);
 
@@ -43,6 +45,7 @@ class Bytes {
   std::string memory_;
   std::string path_;
   std::uint64_t size_ = 0;
+  bool is_spool_ = true;
 };
 
 }  // namespace lpexplain::io

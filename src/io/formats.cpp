@@ -34,11 +34,11 @@ void refuse_known_foreign(std::string_view start) {
   }
 }
 
-bool is_mat(std::string_view start) {
+/// Octave and others write their own words at the start, but the same version mark.
+bool is_mat5(std::string_view start) {
   constexpr std::size_t version_at = 124;
   const std::string_view mark = start.substr(std::min(start.size(), version_at), 4);
-  return start.starts_with("MATLAB 5.0 MAT") || start.starts_with("MATLAB 7.3 MAT") ||
-         mark == "\0\1IM"sv || mark == "\1\0MI"sv;
+  return start.starts_with("MATLAB 5.0 MAT") || mark == "\0\1IM"sv || mark == "\1\0MI"sv;
 }
 
 void check_format_options(const FormatOptions& options) {
@@ -100,7 +100,8 @@ std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& option
     if (start.empty()) refuse("it is empty");
     refuse_known_foreign(start);
     if (start.starts_with("\x93NUMPY")) return open_npy(std::move(bytes));
-    if (is_mat(start)) return open_mat(std::move(bytes), options);
+    if (is_mat5(start)) return open_mat5(bytes, options);
+    if (start.starts_with("MATLAB 7.3 MAT")) return open_mat73(std::move(bytes), options);
     if (start.starts_with("\x1F\x8B")) {
       bytes = gunzip(bytes, context);
     } else if (start.starts_with("PK\3\4")) {

@@ -28,6 +28,7 @@ std::unique_ptr<Source> open_workbook(Archive& archive, const FormatOptions& opt
 
 std::unique_ptr<Source> open_npy(Bytes bytes);
 std::unique_ptr<Source> open_npz(Archive& archive, const FormatOptions& options);
-std::unique_ptr<Source> open_mat(Bytes bytes, const FormatOptions& options);
+std::unique_ptr<Source> open_mat5(const Bytes& file, const FormatOptions& options);
+std::unique_ptr<Source> open_mat73(Bytes bytes, const FormatOptions& options);
 
 }  // namespace lpexplain::io

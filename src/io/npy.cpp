@@ -88,13 +88,9 @@ std::unique_ptr<Source> open_npz(Archive& archive, const FormatOptions& options)
     });
     entries.push_back({member.substr(0, member.size() - suffix.size()), array.rows, array.columns});
   }
-  const auto load = [&](std::size_t entry) {
+  return open_arrays(entries, options.sheet, [&](std::size_t entry) {
     return load_npy(archive.extract(entries[entry].name + std::string(suffix)));
-  };
-  const ArrayChoice choice = choose_arrays(entries, options.sheet);
-  Array values = load(choice.values);
-  return open_arrays(std::move(values),
-                     choice.labels ? std::optional(load(*choice.labels)) : std::nullopt);
+  });
 }
 
 }  // namespace lpexplain::io

@@ -15,7 +15,6 @@ namespace {
 /// Each thread reads into one block, which thus stays in its cache.
 using ThreadBlocks = tbb::enumerable_thread_specific<Block>;
 
-constexpr std::size_t most_kept_bytes = std::size_t{176} << 20;
 constexpr std::size_t stops_per_wave = 256;
 
 /// Enough to keep every thread busy, unless the table is so wide that they would fill memory.
@@ -33,8 +32,8 @@ struct BlockSurvey {
 }  // namespace
 
 Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
-               const Observer& observe)
-    : source_(std::move(source)), parser_(options, info().columns.size()) {
+               const Observer& observe, std::size_t kept_bytes)
+    : source_(std::move(source)), kept_bytes_(kept_bytes), parser_(options, info().columns.size()) {
   constexpr std::size_t rows_to_guess_from = 48;
   adopt(guess_spellings(*source_, options, rows_to_guess_from));
   read_through(context, observe);
@@ -60,8 +59,8 @@ void Survey::read_through(const Context& context, const Observer& observe) {
   quirks_ = {};
   starts_ = {0};
   arena_.reset();
-  arena_ = std::make_unique<ValueArena>(
-      std::min(info().blocks, most_kept_bytes / ValueArena::huge_page));
+  arena_ =
+      std::make_unique<ValueArena>(std::min(info().blocks, kept_bytes_ / ValueArena::huge_page));
   kept_.assign(info().blocks, nullptr);
   first_lines_.assign(info().blocks, 0);
 

@@ -24,8 +24,10 @@ class Survey {
   /// `position` is among the rows asked for, and `row` is within `block`.
   using RowVisitor = std::function<void(std::size_t position, const Block& block, std::size_t row)>;
 
+  static constexpr std::size_t usual_kept_bytes = std::size_t{176} << 20;
+
   Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
-         const Observer& observe);
+         const Observer& observe, std::size_t kept_bytes = usual_kept_bytes);
 
   [[nodiscard]] const SourceInfo& info() const { return source_->info; }
   [[nodiscard]] RowNumber rows() const { return starts_.back(); }
@@ -75,6 +77,7 @@ class Survey {
   [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
 
   std::unique_ptr<Source> source_;
+  std::size_t kept_bytes_;
   BlockParser parser_;
   std::vector<ColumnSpelling> spellings_;
   std::vector<Profile> profiles_;

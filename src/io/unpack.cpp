@@ -1,6 +1,7 @@
 #include "io/unpack.hpp"
 
 #define ZLIB_CONST
+#include <libdeflate.h>
 #include <minizip/unzip.h>
 #include <zlib.h>
 
@@ -51,6 +52,25 @@ Bytes gunzip(const Bytes& packed, const Context& context) {
       inflateReset(&stream);  // Joined gzip files are one file.
     }
   }
+}
+
+std::string inflate_start(std::string_view packed, std::size_t count) {
+  std::string start(count, '\0');
+  uLongf size = count;
+  uncompress(reinterpret_cast<Bytef*>(start.data()), &size,
+             reinterpret_cast<const Bytef*>(packed.data()), packed.size());
+  return start.erase(size);
+}
+
+// libdeflate cannot stream, but is faster than zlib.
+std::optional<std::string> inflate_whole(std::string_view packed, std::size_t size) {
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  std::string plain(size, '\0');
+  const libdeflate_result result = libdeflate_zlib_decompress(
+      inflater.get(), packed.data(), packed.size(), plain.data(), size, nullptr);
+  return result == LIBDEFLATE_SUCCESS ? std::optional(std::move(plain)) : std::nullopt;
 }
 
 Archive::Archive(Bytes packed, const Context& context)

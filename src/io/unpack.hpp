@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,12 @@
 namespace lpexplain::io {
 
 Bytes gunzip(const Bytes& packed, const Context& context);
+
+/// Up to `count` bytes from the start of a zlib stream: fewer if it is short or damaged.
+std::string inflate_start(std::string_view packed, std::size_t count);
+
+/// A whole zlib stream, unless it is damaged or not of `size` bytes.
+std::optional<std::string> inflate_whole(std::string_view packed, std::size_t size);
 
 /// A zip archive: a workbook, an .npz file or a zipped table.
 class Archive {

@@ -1,3 +1,5 @@
+// MAT-files of v7.3, which are HDF5 inside.
+
 #include <matio.h>
 
 #include <mutex>
@@ -10,7 +12,7 @@
 namespace lpexplain::io {
 namespace {
 
-using MatVariable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
+using MatioVariable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
 
 // matio tells of a damaged file only through its one log hook, and still returns an array. Nor is
 // HDF5, below it, safe on two threads.
@@ -51,7 +53,7 @@ std::optional<Element> element_of(const matvar_t& variable) {
   }
 }
 
-Array load_variable(mat_t* file, matvar_t& variable, std::uint64_t file_size) {
+Array load_hdf5_variable(mat_t* file, matvar_t& variable, std::uint64_t file_size) {
   Array array{.element = element_of(variable).value_or(Element{}),
               .rows = variable.dims[0],
               .columns = variable.dims[1],
@@ -68,7 +70,9 @@ Array load_variable(mat_t* file, matvar_t& variable, std::uint64_t file_size) {
 
 }  // namespace
 
-std::unique_ptr<Source> open_mat(Bytes bytes, const FormatOptions& options) {
+std::unique_ptr<Source> open_mat73(Bytes bytes, const FormatOptions& options) {
+  if (bytes.is_spool())
+    refuse("a .mat file of v7.3 cannot be piped or packed; give the file itself");
   const std::lock_guard lock(matio_mutex);
   Mat_LogInitFunc("lpexplain", hear_matio);
   matio_complained = false;
@@ -76,9 +80,9 @@ std::unique_ptr<Source> open_mat(Bytes bytes, const FormatOptions& options) {
                                                      Mat_Close);
   check_matio(file != nullptr);
 
-  std::vector<MatVariable> variables;
+  std::vector<MatioVariable> variables;
   std::vector<ArrayEntry> entries;
-  while (MatVariable variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
+  while (MatioVariable variable{Mat_VarReadNextInfo(file.get()), Mat_VarFree}) {
     ArrayEntry entry{variable->name == nullptr ? "" : variable->name};
     if (element_of(*variable) && variable->dims[1] > 0) {
       entry.rows = variable->dims[0];
@@ -89,13 +93,9 @@ std::unique_ptr<Source> open_mat(Bytes bytes, const FormatOptions& options) {
   }
   check_matio(true);
 
-  const ArrayChoice choice = choose_arrays(entries, options.sheet);
-  const auto load = [&](std::size_t entry) {
-    return load_variable(file.get(), *variables[entry], bytes.size());
-  };
-  Array values = load(choice.values);
-  return open_arrays(std::move(values),
-                     choice.labels ? std::optional(load(*choice.labels)) : std::nullopt);
+  return open_arrays(entries, options.sheet, [&](std::size_t entry) {
+    return load_hdf5_variable(file.get(), *variables[entry], bytes.size());
+  });
 }
 
 }  // namespace lpexplain::io
