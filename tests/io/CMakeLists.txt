@@ -1,0 +1,25 @@
+# The fuzzers link this too.
+add_library(io_invariants STATIC)
+lpexplain_sources(io_invariants invariants.cpp packing.cpp)
+target_include_directories(io_invariants PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(io_invariants PUBLIC lpexplain::io lpexplain_internal)
+
+lpexplain_test(io
+  SOURCES
+    columns_test.cpp
+    command_test.cpp
+    formats_test.cpp
+    outliers_test.cpp
+    property_test.cpp
+    public_data_test.cpp
+    reading.cpp
+    records_test.cpp
+    text_test.cpp
+  LIBRARIES io_invariants test_command)
+# Its time goes into the library, and it compiles in half the time so.
+target_compile_options(io_test PRIVATE -O1)
+
+option(LPEXPLAIN_FUZZ "Build the fuzzer, with Clang" OFF)
+if(LPEXPLAIN_FUZZ)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/fuzz fuzz)
+endif()

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::test {
+
+using Strings = std::vector<std::string>;
+using Numbers = std::vector<double>;
+
+/// Stands for a missing cell, since NaN equals nothing.
+constexpr double gap = -123456789;
+
+/// All that reading a file gave.
+struct Reading {
+  TableInfo info;
+  std::vector<Numbers> columns;
+  std::vector<RowLabel> labels;
+  std::optional<Outliers> outliers;
+  std::string warnings;  ///< One a line.
+  std::string notes;     ///< The others.
+  Strings skipped;       ///< "name: reason"
+};
+
+Reading read_all(const Dataset& data, const Context& context = {});
+
+/// Reads a file with this content, named "table".
+Reading read_bytes(std::string_view content, const ReadOptions& options = {},
+                   const Context& context = {});
+
+/// Why such a file is refused, or "not refused".
+std::string refusal(std::string_view content, const ReadOptions& options = {});
+
+std::string repeated(std::string_view text, std::size_t times);
+
+}  // namespace lpexplain::test
