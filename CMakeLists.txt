@@ -8,6 +8,7 @@ option(LPEXPLAIN_READERS "Build the file readers, and the command that needs the
 option(LPEXPLAIN_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 
 include(cmake/build_rules.cmake)
+include(cmake/cuda.cmake)
 
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)

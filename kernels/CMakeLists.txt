@@ -1,5 +1,22 @@
 target_sources(lpexplain PRIVATE cpu/cpu_backend.cpp)
-target_link_libraries(lpexplain PRIVATE hwy::hwy)
+target_link_libraries(lpexplain PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
 # Without traps to keep, the compiler may turn the Hungarian method's choices into vector blends.
 set_source_files_properties(cpu/cpu_backend.cpp TARGET_DIRECTORY lpexplain PROPERTIES
   COMPILE_OPTIONS -fno-trapping-math)
+
+# A module fits a program only if both saw the same interface, so the version holds its hash.
+set(interface backend.hpp gpu_module.hpp jobs.hpp view.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${interface})
+set(hash "")
+foreach(header IN LISTS interface)
+  file(READ ${header} text)
+  string(SHA256 hash "${hash}${text}")
+endforeach()
+string(SUBSTRING ${hash} 0 12 hash)
+file(CONFIGURE OUTPUT module_version.hpp
+  CONTENT "#pragma once\n#define LPEXPLAIN_MODULE_VERSION \"${PROJECT_VERSION}+${hash}\"\n")
+target_include_directories(lpexplain_internal INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+
+if(LPEXPLAIN_CUDA)
+  add_subdirectory(cuda)
+endif()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 
 #include "jobs.hpp"
@@ -32,6 +33,8 @@ class Backend {
   virtual void copy(View<const std::byte> from, View<std::byte> to) = 0;
   /// Waits until every operation has ended.
   virtual void wait() = 0;
+  /// How long the operations that `work` calls take, by the device's own clock.
+  virtual double seconds_for(const std::function<void()>& work) = 0;
 
   /// Grows each pair's trees and scores every query in them.
   virtual void score_pairs(const PairForests& job) = 0;

@@ -14,6 +14,8 @@ struct Device {
   };
   Kind kind = Kind::automatic;
   int index = 0;  ///< Which GPU.
+  /// Kind::automatic tries the GPU for work that would take the CPU about this long, or longer.
+  double least_cpu_seconds = 1;
 };
 
 /// Reads "auto", "cpu", "cuda" or "cuda:N". Throws InputError on anything else.

@@ -3,6 +3,7 @@
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/bayes_table.hpp"
 #include "lpexplain/detect.hpp"
+#include "lpexplain/devices.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"

@@ -6,7 +6,7 @@ inline void count_together(const Walks& job) {
   // Whole numbers add exactly, so the order is free. Going across walks keeps the adds independent.
   for (std::size_t step = 1; step < job.paths.rows; ++step) {
     for (std::size_t gap = 1; gap <= std::min<std::size_t>(job.window, step); ++gap) {
-      const auto times = static_cast<float>(job.window + 1 - gap);
+      const float times = times_together(job, gap);
       const std::int32_t* const from = job.paths.row(step - gap);
       const std::int32_t* const to = job.paths.row(step);
       for (std::size_t walk = 0; walk < job.paths.columns; ++walk) {

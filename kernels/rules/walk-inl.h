@@ -13,6 +13,11 @@ LPX_RULE std::uint32_t integer_weight(const Walks& job, std::size_t from, std::s
   return from == to ? 0 : static_cast<std::uint32_t>(ceilf(job.graph(from, to) * edge_unit));
 }
 
+/// How many times two nodes `gap` steps apart count as together.
+LPX_RULE float times_together(const Walks& job, std::size_t gap) {
+  return static_cast<float>(job.window + 1 - gap);
+}
+
 /// The first node whose rung is above `height`, by a search with no branch on the data.
 LPX_RULE std::int32_t climb(const std::uint32_t* rungs, std::uint32_t nodes, std::uint32_t height) {
   std::uint32_t first = 0;

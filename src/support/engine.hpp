@@ -8,33 +8,12 @@
 #include <span>
 #include <vector>
 
-#include "backend.hpp"
+#include "device_matrix.hpp"
 #include "lpexplain/context.hpp"
 #include "lpexplain/matrix.hpp"
 #include "support/threads.hpp"
 
 namespace lpexplain {
-
-/// A matrix in a back end's memory. Its cells start uninitialised.
-template <class T>
-class DeviceMatrix : public View<T> {
- public:
-  DeviceMatrix() = default;
-  DeviceMatrix(Backend& backend, std::size_t row_count, std::size_t column_count)
-      : View<T>{nullptr, row_count, column_count, round_up(column_count, row_alignment)},
-        memory_(backend.allocate(row_count * this->stride * sizeof(T)), Release{&backend}) {
-    this->data = static_cast<T*>(memory_.get());
-  }
-
-  [[nodiscard]] View<T> view() const { return *this; }
-
- private:
-  struct Release {
-    Backend* backend;
-    void operator()(void* memory) const { backend->release(memory); }
-  };
-  std::unique_ptr<void, Release> memory_;
-};
 
 template <class T>
 View<T> view_of(Matrix<T>& matrix) {
@@ -64,11 +43,7 @@ struct Engine {
 
   template <class From, class T>
   void copy(View<From> from, View<T> to) const {
-    static_assert(std::is_same_v<std::remove_const_t<From>, T>);
-    backend.copy({reinterpret_cast<const std::byte*>(from.data), from.rows,
-                  from.columns * sizeof(T), from.stride * sizeof(T)},
-                 {reinterpret_cast<std::byte*>(to.data), to.rows, to.columns * sizeof(T),
-                  to.stride * sizeof(T)});
+    copy_cells(backend, from, to);
   }
 
   /// Takes a Matrix or a vector.

@@ -4,6 +4,9 @@
 #include <cctype>
 
 #include "cpu/cpu_backend.hpp"
+#include "gpu/host_gpu.hpp"
+#include "lpexplain/error.hpp"
+#include "pipeline/gpu.hpp"
 
 namespace lpexplain {
 namespace {
@@ -15,7 +18,7 @@ std::string test_name(const Backend& backend) {
 }
 
 std::vector<std::string> backend_names() {
-  std::vector<std::string> names;
+  std::vector<std::string> names{"CudaOnHost", "Gpu"};
   for (const auto& backend : cpu::make_every_backend()) names.push_back(test_name(*backend));
   return names;
 }
@@ -23,6 +26,17 @@ std::vector<std::string> backend_names() {
 }  // namespace
 
 void Conformance::SetUp() {
+  if (GetParam() == "CudaOnHost") {
+    const test::HostGpu module;
+    backend_ = open_unchecked_gpu(0);
+  } else if (GetParam() == "Gpu") {
+    try {
+      count_gpus();
+    } catch (const DeviceError& none) {
+      GTEST_SKIP() << none.what();
+    }
+    backend_ = open_unchecked_gpu(0);
+  }
   for (auto& backend : cpu::make_every_backend()) {
     if (test_name(*backend) == GetParam()) backend_ = std::move(backend);
   }

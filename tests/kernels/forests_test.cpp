@@ -91,7 +91,7 @@ TEST_P(Conformance, ScoresPairsAsPlainRecursionDoes) {
   struct Case {
     std::size_t sample, queries;
   };
-  for (const Case& each : {Case{1, 3}, {2, 1}, {31, 33}, {33, 1100}, {256, 31}, {1500, 5}}) {
+  for (const Case& each : {Case{1, 3}, {2, 1}, {31, 33}, {33, 1100}, {256, 31}, {5000, 3}}) {
     // A smooth column, one of three values, one that is mostly constant, and one with gaps.
     const auto table = [&](std::size_t rows, float reach) {
       Matrix<float> cells = random_matrix(4, rows, -reach, reach);

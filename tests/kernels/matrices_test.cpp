@@ -87,7 +87,7 @@ TEST_P(Conformance, SaturatedLogitsStayFinite) {
 }
 
 TEST_P(Conformance, RanksRowsWithTiesToTheLeft) {
-  for (const std::size_t columns : awkward_sizes) {
+  for (const std::size_t columns : {1, 31, 33, 300, 1100}) {
     for (const std::size_t wanted : {1, 7, 33}) {
       const std::size_t rows = 33, ranks = std::min(wanted, columns);
       Matrix<float> cells = random_matrix(rows, columns);
@@ -111,7 +111,7 @@ TEST_P(Conformance, RanksRowsWithTiesToTheLeft) {
 TEST_P(Conformance, SumsGroups) {
   using Term = GroupSums::Term;
   const std::vector<std::array<std::size_t, 3>> shapes{
-      {1, 1, 1}, {31, 33, 3}, {33, 31, 70}, {1001, 300, 5}};
+      {1, 1, 1}, {31, 33, 3}, {33, 31, 256}, {1001, 300, 5}};
   for (const auto& [rows, columns, group_count] : shapes) {
     const auto cells = random_matrix(rows, columns);
     auto operands = random_matrix(1, rows);

@@ -1,0 +1,20 @@
+# Turns the CUDA module on where there is a toolkit for it.
+
+if(NOT DEFINED LPEXPLAIN_CUDA)
+  find_package(CUDAToolkit 13 QUIET)
+  if(NOT CUDAToolkit_FOUND)
+    message(NOTICE "No CUDA 13 toolkit was found: building for the CPU only")
+  endif()
+endif()
+option(LPEXPLAIN_CUDA "Build the CUDA module" ${CUDAToolkit_FOUND})
+option(LPEXPLAIN_KERNEL_RESOURCES "Print each CUDA kernel's registers and spills" OFF)
+
+if(LPEXPLAIN_CUDA)
+  find_package(CUDAToolkit 13 REQUIRED)
+  if(NOT DEFINED CMAKE_CUDA_COMPILER)
+    set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
+  endif()
+  # Machine code for Turing, Ampere and Ada, and Hopper. Later GPUs compile the PTX.
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to build for")
+  enable_language(CUDA)
+endif()

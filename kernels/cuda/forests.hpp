@@ -1,0 +1,285 @@
+#pragma once
+
+// Isolation forests: one kernel grows a batch of pairs' trees, a second sends the queries down
+// them.
+
+#include "cuda/kernel.hpp"
+
+namespace lpexplain::gpu {
+
+/// The trees of a batch of tasks, in device memory. Each level has a fixed place in a tree, so a
+/// descent needs no index; only the slots in use are ever touched.
+struct GrownTrees {
+  Box* boxes;
+  Fork* forks;
+  std::uint8_t* levels;  ///< For each tree, how many it has.
+  std::uint32_t widest_level;
+  std::uint32_t slots_per_tree;
+
+  [[nodiscard]] LPX_RULE std::uint32_t level_slots(int level) const {
+    return std::min((1U << level) + 1, widest_level);
+  }
+
+  /// Without its memory.
+  static GrownTrees layout(const PairForests& job) {
+    GrownTrees trees{};
+    trees.widest_level = level_capacity(static_cast<std::uint32_t>(job.samples.columns));
+    for (int level = 0; std::size_t{1} << level <= job.draws.columns; ++level) {
+      trees.slots_per_tree += trees.level_slots(level);
+    }
+    return trees;
+  }
+};
+
+struct alignas(8) Point {
+  float x, y;
+};
+
+/// The GPU's side of grow_tree: a warp parts a node's rows by ballots, 32 at a time.
+template <class Team>
+class WarpGrower {
+ public:
+  /// `points` has room for twice the sample, and `buckets` for two levels.
+  LPX_RULE WarpGrower(const Team& team, const GrownTrees& trees, std::size_t tree, Point* points,
+                      Bucket* buckets, std::uint32_t size)
+      : team_(team),
+        trees_(trees),
+        points_(points),
+        buckets_(buckets),
+        size_(size),
+        open_level_(tree * trees.slots_per_tree),
+        next_level_(open_level_) {}
+
+  [[nodiscard]] LPX_RULE Side root() const {
+    Extent extent(team_);
+    team_.each([&](int lane) {
+      for (std::uint32_t k = lane; k < size_; k += warp_size) extent.add(lane, points_[k]);
+    });
+    return {extent.box(team_), 0, size_};
+  }
+
+  LPX_RULE void open(int level, std::uint32_t /*slots*/) {
+    open_level_ = next_level_;
+    next_level_ += trees_.level_slots(level);
+    team_.once([&] {
+      trees_.boxes[open_level_] = {};
+      trees_.forks[open_level_] = {};
+    });
+  }
+
+  /// The rows move to the same place in the other half of `points`: left ones from its start, right
+  /// ones from its end.
+  LPX_RULE Sides split(const Bucket& bucket, bool in_y, float cut) {
+    const std::uint32_t first = bucket.first < size_ ? bucket.first + size_ : bucket.first - size_;
+    std::uint32_t left_end = first, right_start = first + bucket.size;
+    Extent left(team_), right(team_);
+    for (std::uint32_t start = 0; start < bucket.size; start += warp_size) {
+      const int rows = std::min<int>(bucket.size - start, +warp_size);
+      typename Team::template Each<Point> point;
+      typename Team::template Each<bool> goes_right;
+      team_.each([&](int lane) {
+        point[lane] = points_[bucket.first + start + std::min(lane, rows - 1)];
+        goes_right[lane] = lane < rows && (in_y ? point[lane].y : point[lane].x) > cut;
+      });
+      const std::uint32_t rights = team_.ballot(goes_right);
+      team_.each([&](int lane) {
+        const int rights_before = count_bits(rights & ((1U << lane) - 1));
+        if (goes_right[lane]) {
+          points_[right_start - 1 - rights_before] = point[lane];
+          right.add(lane, point[lane]);
+        } else if (lane < rows) {
+          points_[left_end + lane - rights_before] = point[lane];
+          left.add(lane, point[lane]);
+        }
+      });
+      right_start -= count_bits(rights);
+      left_end += rows - count_bits(rights);
+    }
+    return {{left.box(team_), first, left_end - first},
+            {right.box(team_), right_start, first + bucket.size - right_start}};
+  }
+
+  LPX_RULE void hold(int level, std::uint32_t slot, const Box& box, const Bucket& bucket) {
+    team_.once([&] {
+      trees_.boxes[next_level_ + slot] = box;
+      buckets_[level % 2 * trees_.widest_level + slot] = bucket;
+    });
+  }
+
+  [[nodiscard]] LPX_RULE Box box(int /*level*/, std::uint32_t slot) const {
+    return trees_.boxes[open_level_ + slot];
+  }
+
+  [[nodiscard]] LPX_RULE Bucket bucket(int level, std::uint32_t slot) const {
+    return buckets_[level % 2 * trees_.widest_level + slot];
+  }
+
+  LPX_RULE void settle(int /*level*/, std::uint32_t slot, const Fork& fork) {
+    team_.once([&] { trees_.forks[open_level_ + slot] = fork; });
+  }
+
+ private:
+  /// The box of the rows that each lane has seen.
+  struct Extent {
+    typename Team::template Each<float> low_x, low_y, high_x, high_y;
+
+    LPX_RULE explicit Extent(const Team& team) {
+      team.each([&](int lane) {
+        low_x[lane] = low_y[lane] = FLT_MAX;
+        high_x[lane] = high_y[lane] = -FLT_MAX;
+      });
+    }
+    LPX_RULE void add(int lane, Point point) {
+      low_x[lane] = Min(low_x[lane], point.x);
+      low_y[lane] = Min(low_y[lane], point.y);
+      high_x[lane] = Max(high_x[lane], point.x);
+      high_y[lane] = Max(high_y[lane], point.y);
+    }
+    [[nodiscard]] LPX_RULE Box box(const Team& team) const {
+      return {team.min(low_x), team.min(low_y), team.max(high_x), team.max(high_y)};
+    }
+  };
+
+  const Team& team_;
+  const GrownTrees& trees_;
+  Point* points_;
+  Bucket* buckets_;
+  std::uint32_t size_;
+  std::size_t open_level_, next_level_;  // Where each starts among all slots.
+};
+
+/// A warp for each tree.
+struct GrowTrees : WarpKernel {
+  PairForests job;
+  GrownTrees trees;
+
+  [[nodiscard]] std::size_t teams() const { return job.task_count * job.draws.rows; }
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    return 2 * (job.samples.columns * sizeof(Point) + trees.widest_level * sizeof(Bucket));
+  }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
+    const PairTask task = job.tasks[index / job.draws.rows];
+    const std::size_t tree = index % job.draws.rows;
+    auto* const points = reinterpret_cast<Point*>(scratch);
+    team.each([&](int lane) {
+      for (int k = lane; k < task.sample_size; k += width) {
+        points[k] = {job.samples(task.x_sample + tree, k), job.samples(task.y_sample + tree, k)};
+      }
+    });
+
+    auto* const buckets = reinterpret_cast<Bucket*>(points + 2 * job.samples.columns);
+    WarpGrower<Team> grower(team, trees, index, points, buckets, task.sample_size);
+    const int levels = grow_tree(grower, {job.draws.row(tree), job.leaf_depths, task.depth_limit});
+    team.once([&] { trees.levels[index] = static_cast<std::uint8_t>(levels); });
+  }
+};
+
+template <>
+inline constexpr bool may_overflow<GrowTrees> = true;
+
+/// A warp takes 128 queries through all of one pair's trees. Neighbouring warps read the same nodes
+/// at about the same time, so the first-level cache serves them and no barrier is needed.
+template <bool Insertion>
+struct ScoreQueries : WarpKernel {
+  /// Independent descents, to hide the latency of each one's loads.
+  static constexpr int per_lane = 4;
+  static constexpr std::size_t per_team = per_lane * width;
+  PairForests job;
+  GrownTrees trees;
+
+  [[nodiscard]] std::size_t teams() const {
+    return job.task_count * divide_up(job.queries.columns, per_team);
+  }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* /*scratch*/) const {
+    const std::size_t runs = divide_up(job.queries.columns, per_team);
+    team.each([&](int lane) { score(index / runs, index % runs * per_team + lane); });
+  }
+
+ private:
+  struct Query {
+    float x, y, path_sum;
+  };
+
+  LPX_RULE void score(std::size_t task_index, std::size_t first) const {
+    const PairTask task = job.tasks[task_index];
+    Query queries[per_lane];
+    LPX_UNROLL
+    for (int k = 0; k < per_lane; ++k) {
+      const std::size_t query = std::min(first + k * width, job.queries.columns - 1);
+      queries[k] = {job.queries(task.x_query, query), job.queries(task.y_query, query),
+                    task.first_depth};
+    }
+    for (std::size_t tree = 0; tree < job.draws.rows; ++tree) {
+      descend(task_index * job.draws.rows + tree, queries);
+    }
+    LPX_UNROLL
+    for (int k = 0; k < per_lane; ++k) {
+      if (first + k * width >= job.queries.columns) break;
+      job.scores(first + k * width, task.pair) =
+          pair_score(task, queries[k].path_sum, queries[k].x, queries[k].y);
+    }
+  }
+
+  LPX_RULE void descend(std::size_t tree, Query* queries) const {
+    Ints slots[per_lane];
+    float staying[per_lane];
+    LPX_UNROLL
+    for (int k = 0; k < per_lane; ++k) {
+      slots[k] = 1;
+      staying[k] = 1;
+    }
+    const Box* boxes = trees.boxes + tree * trees.slots_per_tree;
+    const Fork* forks = trees.forks + tree * trees.slots_per_tree;
+    for (int level = 0, levels = trees.levels[tree]; level < levels; ++level) {
+      LPX_UNROLL
+      for (int k = 0; k < per_lane; ++k) {
+        Query& query = queries[k];
+        const Fork fork = forks[slots[k]];
+        if constexpr (Insertion) {
+          const Box box = boxes[slots[k]];
+          staying[k] *=
+              chance_to_stay({box.low_x, box.low_y, box.high_x, box.high_y}, query.x, query.y);
+        }
+        query.path_sum += node_depth(fork.value, fork.links) * staying[k];
+        slots[k] = next_slot(fork.value, fork.links, query.x, query.y);
+      }
+      boxes += trees.level_slots(level);
+      forks += trees.level_slots(level);
+    }
+  }
+};
+
+/// A thread for each row. Every lane is at the same split, so each load is one broadcast or one
+/// line.
+struct ScoreRows : WarpKernel {
+  RowForest job;
+
+  [[nodiscard]] std::size_t teams() const { return divide_up(job.rows.columns, width); }
+  [[nodiscard]] std::size_t scratch_bytes() const { return split_slots * width * sizeof(float); }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
+    team.each([&](int lane) {
+      const std::size_t row = index * width + lane;
+      if (row >= job.rows.columns) return;
+      float* const weights = reinterpret_cast<float*>(scratch) + lane;
+      weights[0] = 1;
+      float path_sum = 0;
+      for (std::size_t k = 0; k < job.split_count; ++k) {
+        const Split split = job.splits[k];
+        float left = 0, right = 0;
+        pass_split(split, job.rows(split.feature, row), weights[split.slot * width], left, right,
+                   path_sum);
+        weights[split.left_slot * width] = left;
+        weights[split.right_slot * width] = right;
+      }
+      job.scores[row] = exp_of(path_sum * job.exponent);
+    });
+  }
+};
+
+}  // namespace lpexplain::gpu

@@ -1,0 +1,58 @@
+#pragma once
+
+// The rules, for a thread that holds one lane.
+
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "jobs.hpp"
+#include "rules/tree_node.hpp"
+
+namespace lpexplain::gpu {
+
+using Floats = float;
+using Ints = std::int32_t;
+
+LPX_RULE float Min(float a, float b) { return fminf(a, b); }
+LPX_RULE float Max(float a, float b) { return fmaxf(a, b); }
+LPX_RULE float Abs(float value) { return fabsf(value); }
+LPX_RULE float Sqrt(float value) { return sqrtf(value); }
+
+template <class T>
+LPX_RULE T IfThenElse(bool condition, T yes, T no) {
+  return condition ? yes : no;
+}
+
+template <int Bits>
+LPX_RULE Ints ShiftRight(Ints value) {
+  return value >> Bits;
+}
+
+LPX_RULE float splat(float value) { return value; }
+LPX_RULE Ints splat(Ints value) { return value; }
+LPX_RULE float exp_of(float value) { return expf(value); }
+LPX_RULE bool is_nan(float value) { return std::isnan(value); }
+LPX_RULE bool to_ints(bool mask) { return mask; }
+LPX_RULE bool to_floats(bool mask) { return mask; }
+
+/// Good to 2 units in the last place. An exact quotient would double the cost of a tree step.
+LPX_RULE float divide(float top, float bottom) {
+#ifdef __CUDA_ARCH__
+  return __fdividef(top, bottom);
+#else
+  return top / bottom;
+#endif
+}
+
+template <class To, class From>
+LPX_RULE To same_bits(From from) {
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+#include "rules/all-inl.h"
+
+}  // namespace lpexplain::gpu

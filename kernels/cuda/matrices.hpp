@@ -1,0 +1,169 @@
+#pragma once
+
+// Passes over the cells of a matrix.
+
+#include "cuda/kernel.hpp"
+
+namespace lpexplain::gpu {
+
+struct GatherCell {
+  Gather job;
+
+  LPX_RULE void operator()(std::size_t row, std::size_t column) const {
+    job.to(row, column) = job.from(job.rows == nullptr ? row : job.rows[row],
+                                   job.columns == nullptr ? column : job.columns[column]);
+  }
+};
+
+struct ClearCell {
+  View<float> matrix;
+
+  LPX_RULE void operator()(std::size_t row, std::size_t column) const { matrix(row, column) = 0; }
+};
+
+struct CellPlace {
+  std::size_t row, column;
+
+  [[nodiscard]] LPX_RULE float of(View<const float> matrix) const { return matrix(row, column); }
+  [[nodiscard]] LPX_RULE float of_row(const float* list) const { return list[row]; }
+  [[nodiscard]] LPX_RULE float of_column(const float* list) const { return list[column]; }
+};
+
+template <class Update>
+struct UpdateCell {
+  View<float> matrix;
+  Update update;
+
+  LPX_RULE void operator()(std::size_t row, std::size_t column) const {
+    matrix(row, column) = updated(update, matrix(row, column), CellPlace{row, column});
+  }
+};
+
+/// A warp for each row. Each lane knows the best cell among its columns, so after one pass over the
+/// row, a rank costs only a pass over the columns of the lane that won.
+struct RankRows : WarpKernel {
+  Ranking job;
+
+  [[nodiscard]] std::size_t teams() const { return job.matrix.rows; }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t row, std::byte* /*scratch*/) const {
+    typename Team::template Each<std::uint64_t> best, next;
+    team.each([&](int lane) { best[lane] = best_below(~std::uint64_t{0}, row, lane, width); });
+    for (std::size_t rank = 0; rank < job.columns.rows; ++rank) {
+      const std::uint64_t winner = team.max(best);
+      const std::uint32_t column = ~static_cast<std::uint32_t>(winner);
+      team.once([&] {
+        job.columns(rank, row) = static_cast<std::int32_t>(column);
+        job.values(rank, row) = same_bits<float>(static_cast<std::uint32_t>(winner >> 32U));
+      });
+
+      const int owner = static_cast<int>(column % width);
+      team.each([&](int lane) {
+        next[lane] = best_below(winner, row, owner + lane * width, width * width);
+      });
+      const std::uint64_t successor = team.max(next);
+      team.each([&](int lane) { best[lane] = lane == owner ? successor : best[lane]; });
+    }
+  }
+
+ private:
+  /// Keys order cells by value, and then from the left. 0 is no cell.
+  [[nodiscard]] LPX_RULE std::uint64_t best_below(std::uint64_t limit, std::size_t row,
+                                                  std::uint32_t first, std::uint32_t step) const {
+    std::uint64_t best = 0;
+    for (std::uint32_t column = first; column < job.matrix.columns; column += step) {
+      const std::uint64_t bits = same_bits<std::uint32_t>(job.matrix(row, column));
+      const std::uint64_t key = bits << 32U | ~column;
+      best = key < limit && key > best ? key : best;
+    }
+    return best;
+  }
+};
+
+/// A warp sums 32 columns over one band of rows. Floats do not add atomically in a fixed order, so
+/// the bands' sums are kept apart until AddBands.
+template <GroupSums::Term Term>
+struct SumBands : WarpKernel {
+  GroupSums job;
+  std::size_t band_rows;
+  View<float> band_sums;  ///< (Bands x groups) x columns.
+
+  [[nodiscard]] std::size_t teams() const {
+    return divide_up(job.matrix.rows, band_rows) * divide_up(job.matrix.columns, width);
+  }
+  [[nodiscard]] std::size_t scratch_bytes() const { return job.sums.rows * width * sizeof(float); }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
+    const std::size_t strips = divide_up(job.matrix.columns, width), groups = job.sums.rows;
+    const std::size_t band = index / strips;
+    const std::size_t end = std::min(job.matrix.rows, (band + 1) * band_rows);
+    team.each([&](int lane) {
+      const std::size_t column = index % strips * width + lane;
+      if (column >= job.matrix.columns) return;
+      float* const sums = reinterpret_cast<float*>(scratch) + lane;
+      for (std::size_t group = 0; group < groups; ++group) sums[group * width] = 0;
+      for (std::size_t row = band * band_rows; row < end; ++row) {
+        // Loading before the test lets several rows be in flight.
+        const float term = group_term<Term>(job.matrix(row, column), job.operands[row]);
+        if (job.groups[row] >= 0) sums[job.groups[row] * width] += term;
+      }
+      for (std::size_t group = 0; group < groups; ++group) {
+        band_sums(band * groups + group, column) = sums[group * width];
+      }
+    });
+  }
+};
+
+template <GroupSums::Term Term>
+inline constexpr bool may_overflow<SumBands<Term>> = true;
+
+struct AddBands {
+  View<const float> band_sums;
+  View<float> sums;
+
+  [[nodiscard]] LPX_RULE std::size_t count() const { return sums.rows * sums.columns; }
+
+  LPX_RULE void operator()(std::size_t index) const {
+    const std::size_t group = index / sums.columns, column = index % sums.columns;
+    float sum = 0;
+    for (std::size_t row = group; row < band_sums.rows; row += sums.rows)
+      sum += band_sums(row, column);
+    sums(group, column) = sum;
+  }
+};
+
+inline constexpr Range empty_range{FLT_MAX, 0};
+
+struct JoinRanges {
+  LPX_RULE Range operator()(Range a, Range b) const {
+    return {Min(a.low, b.low), Max(a.high, b.high)};
+  }
+};
+
+/// A warp for each row.
+struct RowRanges : WarpKernel {
+  View<const float> matrix;
+  Range* ranges;
+
+  [[nodiscard]] std::size_t teams() const { return matrix.rows; }
+
+  template <class Team>
+  LPX_RULE void operator()(const Team& team, std::size_t row, std::byte* /*scratch*/) const {
+    typename Team::template Each<float> low, high;
+    team.each([&](int lane) {
+      Range range = empty_range;
+      for (std::size_t column = lane; column < matrix.columns; column += width) {
+        const float cell = matrix(row, column);
+        if (cell > 0) range = JoinRanges()(range, {cell, cell});
+      }
+      low[lane] = range.low;
+      high[lane] = range.high;
+    });
+    const Range range{team.min(low), team.max(high)};
+    team.once([&] { ranges[row] = range; });
+  }
+};
+
+}  // namespace lpexplain::gpu

@@ -1,0 +1,70 @@
+// Whole runs on the CUDA back end against the CPU's: on the host always, and on a GPU where there
+// is one.
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "gpu/host_gpu.hpp"
+#include "lpexplain/lpexplain.hpp"
+
+namespace lpexplain {
+namespace {
+
+class Agreement : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    if (on_host()) {
+      host_gpu_.emplace();
+    } else if (const DeviceReport gpu = list_devices().at(1); gpu.id == "cuda") {
+      GTEST_SKIP() << gpu.detail;
+    }
+  }
+
+  [[nodiscard]] static bool on_host() { return GetParam() == "CudaOnHost"; }
+
+  const Context cpu{.device = {Device::Kind::cpu}};
+  const Context gpu{.device = {Device::Kind::cuda}};
+
+ private:
+  std::optional<test::HostGpu> host_gpu_;
+};
+
+TEST_P(Agreement, PlantedTablesGetTheSameScoresGroupsAndPlots) {
+  for (const Fault kind : {Fault::marginal, Fault::hidden}) {
+    GenerateOptions shape{.kind = kind};
+    if (on_host()) shape = {.kind = kind, .sizes = {50, 30, 20}, .rows = 1000, .features = 6};
+    const PlantedTable planted = generate(shape);
+    const ArrayTable table(planted.values);
+    const Options options{.score = {.trees = on_host() ? 20 : 100}, .keep_arrays = true};
+    const Explanation expected = explain(table, planted.outliers, options, cpu);
+    const Explanation found = explain(table, planted.outliers, options, gpu);
+
+    for (std::size_t k = 0; k < expected.arrays->scores.cells().size(); ++k) {
+      ASSERT_NEAR(found.arrays->scores.cells()[k], expected.arrays->scores.cells()[k], 1e-5);
+    }
+    ASSERT_GE(expected.groups.size(), 2U);
+    ASSERT_EQ(found.groups.size(), expected.groups.size());
+    for (std::size_t k = 0; k < expected.outliers.size(); ++k) {
+      EXPECT_EQ(found.outliers[k].group, expected.outliers[k].group);
+    }
+    for (std::size_t g = 0; g < expected.groups.size(); ++g) {
+      EXPECT_EQ(found.groups[g].plots[0].features, expected.groups[g].plots[0].features);
+    }
+  }
+}
+
+TEST_P(Agreement, DetectionGivesTheSameScores) {
+  const PlantedTable planted = generate({.sizes = {9}, .rows = 333, .features = 5});
+  const ArrayTable table(planted.values);
+  const std::vector<float> expected = detect(table, {}, cpu).scores,
+                           found = detect(table, {}, gpu).scores;
+  ASSERT_EQ(found.size(), 333U);
+  for (std::size_t row = 0; row < found.size(); ++row) EXPECT_NEAR(found[row], expected[row], 1e-6);
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, Agreement, testing::Values("CudaOnHost", "Gpu"),
+                         [](const auto& each) { return each.param; });
+
+}  // namespace
+}  // namespace lpexplain

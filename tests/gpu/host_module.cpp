@@ -1,0 +1,47 @@
+// A CUDA module that needs no GPU. LPEXPLAIN_TEST_FAULT gives it one of the faults that a real one
+// can have: version, no-gpu, wrong-sums or memory.
+
+#include <cstdlib>
+#include <string_view>
+
+#include "gpu/host_runtime.hpp"
+#include "gpu_module.hpp"
+#include "lpexplain/error.hpp"
+
+namespace lpexplain::gpu {
+namespace {
+
+bool has_fault(std::string_view fault) {
+  const char* const chosen = std::getenv("LPEXPLAIN_TEST_FAULT");
+  return chosen != nullptr && fault == chosen;
+}
+
+class FaultyGpu final : public GpuBackend<HostRuntime> {
+ public:
+  void* allocate(std::size_t bytes) override {
+    constexpr std::size_t enough_for_the_self_check = 100'000;
+    if (bytes > enough_for_the_self_check && has_fault("memory")) {
+      throw DeviceError("allocating: out of memory");
+    }
+    return GpuBackend::allocate(bytes);
+  }
+
+  void sum_groups(const GroupSums& job) override {
+    GpuBackend::sum_groups(job);
+    if (has_fault("wrong-sums")) job.sums(0, 0) += 0.001F;
+  }
+};
+
+int count_devices() { return has_fault("no-gpu") ? 0 : 1; }
+
+std::unique_ptr<Backend> open_device(int /*index*/) { return std::make_unique<FaultyGpu>(); }
+
+}  // namespace
+}  // namespace lpexplain::gpu
+
+const lpexplain::GpuModule* lpexplain_gpu_module() {
+  using namespace lpexplain::gpu;
+  static const lpexplain::GpuModule fitting{LPEXPLAIN_MODULE_VERSION, count_devices, open_device};
+  static const lpexplain::GpuModule older{"0.0.1+older", nullptr, nullptr};
+  return has_fault("version") ? &older : &fitting;
+}
