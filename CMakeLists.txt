@@ -27,6 +27,10 @@ target_link_libraries(lpexplain PRIVATE lpexplain_internal)
 add_subdirectory(kernels)
 add_subdirectory(src)
 
+if(LPEXPLAIN_BENCHMARKS)
+  add_subdirectory(bench/kernels)
+endif()
+
 if(LPEXPLAIN_TESTS)
   enable_testing()
   add_subdirectory(examples)

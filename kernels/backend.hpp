@@ -21,7 +21,7 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// Such as "CPU, AVX2".
+  /// The instruction set, or the GPU.
   [[nodiscard]] virtual std::string name() const = 0;
   /// Whether this is the host, whose operations may be called from several threads at once.
   [[nodiscard]] virtual bool is_host() const = 0;

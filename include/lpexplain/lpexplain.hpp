@@ -2,6 +2,7 @@
 
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/bayes_table.hpp"
+#include "lpexplain/bench.hpp"
 #include "lpexplain/detect.hpp"
 #include "lpexplain/devices.hpp"
 #include "lpexplain/error.hpp"

@@ -43,8 +43,7 @@ namespace kernels = lpexplain::cpu::HWY_NAMESPACE;
 class CpuBackend final : public HostBackend {
  public:
   [[nodiscard]] std::string name() const override {
-    return std::string("CPU, ") +
-           (HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET));
+    return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
   }
   [[nodiscard]] bool is_host() const override { return true; }
 

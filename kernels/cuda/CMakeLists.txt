@@ -2,6 +2,8 @@ add_library(lpexplain_cuda MODULE module.cu)
 set_target_properties(lpexplain_cuda PROPERTIES
   CUDA_STANDARD 17
   CUDA_VISIBILITY_PRESET hidden
+  BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR}
+  INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/lpexplain)
 target_include_directories(lpexplain_cuda PRIVATE
   $<TARGET_PROPERTY:lpexplain_internal,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -65,7 +65,8 @@ Context Console::context() {
 }
 
 void Console::notice(std::string_view message) {
-  if (!quiet_) error(message);
+  // Detection and explanation can meet the same trouble, such as a missing GPU.
+  if (!quiet_ && noticed_.emplace(message).second) error(message);
 }
 
 void Console::error(std::string_view message) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "lpexplain/context.hpp"
@@ -48,6 +50,7 @@ class Console {
   int threads_ = 0;
   bool timings_ = false;
   bool quiet_ = false;
+  std::set<std::string> noticed_;
 
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_progress_ = start_ + std::chrono::seconds(1);  // Short runs show none.

@@ -29,16 +29,22 @@ void run_explain(ExplainRequest& request, Console& console) {
   outputs.request_parts(options);
 
   const Context context = console.context();
-  Dataset data = read_table(request.table, request.reading, context);
-  if (!data.outliers) {
-    const DetectOptions detection{.seed = options.seed, .fence = options.method != Method::paper};
-    data.outliers = detect(*data.table, detection, context).outliers;
-  }
+  const Dataset data = read_with_outliers(request.table, request.reading, options, context);
   const Explanation explanation = explain(*data.table, *data.outliers, options, context);
   outputs.write(explanation, *data.table, console);
 }
 
 }  // namespace
+
+Dataset read_with_outliers(const std::string& path, const ReadOptions& reading,
+                           const Options& method, const Context& context) {
+  Dataset data = read_table(path, reading, context);
+  if (!data.outliers) {
+    const DetectOptions detection{.seed = method.seed, .fence = method.method != Method::paper};
+    data.outliers = detect(*data.table, detection, context).outliers;
+  }
+  return data;
+}
 
 void add_explain_command(CLI::App& app, Console& console) {
   const auto request = std::make_shared<ExplainRequest>();

@@ -10,8 +10,10 @@
 #include <system_error>
 
 #include "cli/bayes_command.hpp"
+#include "cli/bench_command.hpp"
 #include "cli/console.hpp"
 #include "cli/detect_command.hpp"
+#include "cli/devices_command.hpp"
 #include "cli/explain_command.hpp"
 #include "cli/signals.hpp"
 #include "lpexplain/error.hpp"
@@ -26,6 +28,8 @@ void add_commands(CLI::App& app, Console& console) {
   add_explain_command(app, console);
   add_detect_command(app, console);
   add_bayes_command(app, console);
+  add_bench_command(app, console);
+  add_devices_command(app, console);
 }
 
 void run_command(int argc, char** argv, Console& console) {

@@ -11,6 +11,11 @@
 #include "support/threads.hpp"
 
 namespace lpexplain {
+namespace {
+
+std::string gpu_id(int index) { return fmt::format("cuda:{}", index); }
+
+}  // namespace
 
 Device parse_device(std::string_view text) {
   if (text == "auto") return {Device::Kind::automatic};
@@ -37,8 +42,7 @@ void run_on_device(const Context& context, double core_seconds,
         work(*open_gpu(device.index));
         return;
       } catch (const DeviceError& error) {
-        const std::string why =
-            fmt::format("cuda:{} cannot be used: {}", device.index, error.what());
+        const std::string why = why_unusable({gpu_id(device.index), false, error.what()});
         if (device.kind == Device::Kind::cuda) throw DeviceError(why);
         if (context.on_notice) context.on_notice(fmt::format("running on the CPU, as {}", why));
       }
@@ -47,27 +51,33 @@ void run_on_device(const Context& context, double core_seconds,
   });
 }
 
-std::vector<DeviceReport> list_devices(const Context& context) {
-  std::vector<DeviceReport> devices;
-  with_threads(context.threads, [&] {
-    const std::size_t threads = thread_count();
-    devices.push_back({"cpu", true,
-                       fmt::format("{}, {} thread{}", cpu::make_backend()->name(), threads,
-                                   threads == 1 ? "" : "s")});
-  });
-  int count = 0;
+DeviceReport report_cpu(const Context& context) {
+  std::size_t threads = 0;
+  with_threads(context.threads, [&] { threads = thread_count(); });
+  return {"cpu", true,
+          fmt::format("{}, {} thread{}", cpu::make_backend()->name(), threads,
+                      threads == 1 ? "" : "s")};
+}
+
+DeviceReport report_gpu(int index) {
   try {
-    count = count_gpus();
+    return {gpu_id(index), true, open_gpu(index)->name()};
+  } catch (const DeviceError& error) {
+    return {gpu_id(index), false, error.what()};
+  }
+}
+
+std::string why_unusable(const DeviceReport& gpu) {
+  return fmt::format("{} cannot be used: {}", gpu.id, gpu.detail);
+}
+
+std::vector<DeviceReport> list_devices(const Context& context) {
+  std::vector<DeviceReport> devices{report_cpu(context)};
+  try {
+    for (int index = 0, count = count_gpus(); index < count; ++index)
+      devices.push_back(report_gpu(index));
   } catch (const DeviceError& error) {
     devices.push_back({"cuda", false, error.what()});
-  }
-  for (int index = 0; index < count; ++index) {
-    const std::string id = fmt::format("cuda:{}", index);
-    try {
-      devices.push_back({id, true, open_gpu(index)->name()});
-    } catch (const DeviceError& error) {
-      devices.push_back({id, false, error.what()});
-    }
   }
   return devices;
 }

@@ -4,6 +4,7 @@
 
 #include "backend.hpp"
 #include "lpexplain/context.hpp"
+#include "lpexplain/devices.hpp"
 
 namespace lpexplain {
 
@@ -14,5 +15,9 @@ namespace lpexplain {
 /// on the CPU. So `work` must start afresh each time.
 void run_on_device(const Context& context, double core_seconds,
                    const std::function<void(Backend&)>& work);
+
+DeviceReport report_cpu(const Context& context);
+DeviceReport report_gpu(int index);
+std::string why_unusable(const DeviceReport& gpu);
 
 }  // namespace lpexplain

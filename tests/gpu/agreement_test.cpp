@@ -16,8 +16,8 @@ class Agreement : public testing::TestWithParam<std::string> {
   void SetUp() override {
     if (on_host()) {
       host_gpu_.emplace();
-    } else if (const DeviceReport gpu = list_devices().at(1); gpu.id == "cuda") {
-      GTEST_SKIP() << gpu.detail;
+    } else if (const DeviceReport first = list_devices().at(1); first.id == "cuda") {
+      GTEST_SKIP() << first.detail;
     }
   }
 

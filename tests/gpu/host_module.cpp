@@ -1,5 +1,5 @@
 // A CUDA module that needs no GPU. LPEXPLAIN_TEST_FAULT gives it one of the faults that a real one
-// can have: version, no-gpu, wrong-sums or memory.
+// can have: version, no-gpu, wrong-sums, drifting-scores or memory.
 
 #include <cstdlib>
 #include <string_view>
@@ -24,6 +24,12 @@ class FaultyGpu final : public GpuBackend<HostRuntime> {
       throw DeviceError("allocating: out of memory");
     }
     return GpuBackend::allocate(bytes);
+  }
+
+  /// By less than the self-check notices.
+  void score_pairs(const PairForests& job) override {
+    GpuBackend::score_pairs(job);
+    if (has_fault("drifting-scores")) job.scores(0, 0) += 5e-5F;
   }
 
   void sum_groups(const GroupSums& job) override {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "support/engine.hpp"
+
+namespace lpexplain::bench {
+
+/// One case on one back end.
+struct Run {
+  benchmark::State& state;
+  const Engine& engine;
+
+  /// Times `work`, warm, by the device's clock: CUDA events on a GPU. It does `items` of the case's
+  /// unit.
+  void time(double items, const std::function<void()>& work) const {
+    work();
+    for ([[maybe_unused]] auto iteration : state)
+      state.SetIterationTime(engine.backend.seconds_for(work));
+    state.SetItemsProcessed(static_cast<std::int64_t>(items) * state.iterations());
+  }
+
+  /// A GPU needs more work than a core to fill it.
+  [[nodiscard]] std::size_t size(std::size_t on_cpu, std::size_t on_gpu) const {
+    return engine.backend.is_host() ? on_cpu : on_gpu;
+  }
+};
+
+struct Case {
+  std::string name;  ///< With its unit of work last.
+  std::function<void(const Run&)> body;
+};
+
+/// A case for each operation of a back end.
+std::vector<Case> kernel_cases();
+
+/// Whole stages and jobs at the sizes that a GPU is for. They take seconds each.
+std::vector<Case> job_cases();
+
+}  // namespace lpexplain::bench
