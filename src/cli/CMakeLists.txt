@@ -15,7 +15,7 @@ lpexplain_sources(lpexplain_cli
   table_options.cpp)
 set_target_properties(lpexplain_cli PROPERTIES OUTPUT_NAME lpexplain)
 target_compile_definitions(lpexplain_cli PRIVATE LPEXPLAIN_VERSION="${PROJECT_VERSION}")
-# Nothing here is hot, and CLI11 takes twice as long to compile at -O3.
+# Nothing here is hot, and CLI11 is slow to compile at -O3.
 target_compile_options(lpexplain_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(lpexplain_cli PRIVATE lpexplain::io lpexplain_internal CLI11::CLI11)
 if(TARGET lpexplain_cuda)
