@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <utility>
 
@@ -128,9 +129,11 @@ void Outputs::fill_folder(const std::string& folder, const std::vector<NamedFile
 }
 
 void Outputs::write(const Explanation& explanation, const Table& table, Console& console) {
+  const Context context = console.context();
   const SparseEdge edge = options_.report || options_.svg
-                              ? find_sparse_edge(explanation, table, console.context())
+                              ? find_sparse_edge(explanation, table, context)
                               : SparseEdge();
+  const auto start = std::chrono::steady_clock::now();
   if (report_ != nullptr) report_->write(to_html(explanation, page_options(inputs_), edge));
   if (json_ != nullptr) json_->write(to_json(explanation));
   if (csv_ != nullptr) csv_->write(to_csv(explanation));
@@ -145,6 +148,10 @@ void Outputs::write(const Explanation& explanation, const Table& table, Console&
   }
   // Only now, so that a failure above replaces none of them.
   for (OutputFile& file : files_) file.commit();
+  if (context.on_timing && (!files_.empty() || options_.svg || options_.dump)) {
+    context.on_timing(
+        "write", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
 
   if (!console.quiet() && std::ranges::none_of(files_, &OutputFile::is_standard_output)) {
     OutputFile("-").write(to_summary(explanation, options_.summary));

@@ -1,4 +1,5 @@
 lpexplain_sources(lpexplain
+  limit.cpp
   numbers.cpp
   ordinary_sample.cpp
   reason_kind.cpp

@@ -23,8 +23,9 @@ double round_to_digits(double value, int digits) {
   if (value == 0) return 0;  // Never "-0".
   // By way of text, so that the result prints with just those digits at any magnitude.
   std::array<char, 32> text{};
-  const auto printed = std::to_chars(text.data(), text.data() + text.size(), value,
-                                     std::chars_format::scientific, std::min(digits, all_digits) - 1);
+  const auto printed =
+      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific,
+                    std::min(digits, all_digits) - 1);
   std::from_chars(text.data(), printed.ptr, value);  // On overflow, `value` stays as it is.
   return value;
 }
@@ -50,8 +51,9 @@ int digits_against(double value, double spread, int digits) {
 std::string number_text(double value) {
   const bool plain = value == 0 || (std::abs(value) >= 1e-6 && std::abs(value) < 1e15);
   std::array<char, 32> text{};
-  const auto printed = std::to_chars(text.data(), text.data() + text.size(), value,
-                                     plain ? std::chars_format::fixed : std::chars_format::scientific);
+  const auto printed =
+      std::to_chars(text.data(), text.data() + text.size(), value,
+                    plain ? std::chars_format::fixed : std::chars_format::scientific);
   return {text.data(), printed.ptr};
 }
 

@@ -6,24 +6,13 @@
 #include <utility>
 
 #include "reason/numbers.hpp"
+#include "reason/pick.hpp"
 
 namespace lpexplain {
 namespace {
 
 constexpr std::size_t fewest_in_slice = 25;
 constexpr std::size_t most_slices = 16;
-
-/// The `values` whose position passes `keep`. No branch, as it would be unpredictable.
-std::vector<double> pick(std::span<const double> values, const auto& keep) {
-  std::vector<double> kept(values.size());
-  std::size_t size = 0;
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    kept[size] = values[k];
-    size += keep(k) ? 1 : 0;
-  }
-  kept.resize(size);
-  return kept;
-}
 
 std::vector<double> present(std::span<const double> values) {
   return pick(values, [&](std::size_t k) { return !std::isnan(values[k]); });
@@ -99,9 +88,10 @@ std::optional<OrdinarySample::Slice> OrdinarySample::slice(std::size_t column, s
   const auto [entry, is_new] = slices_.try_emplace({column, given, end - bounds.begin()});
   if (is_new) {
     const UsualRange near = round_outwards(end[-1], end[0]);
-    const std::vector<double> values = present(pick(load(column).values, [&](std::size_t k) {
-      return static_cast<int>(keys[k] >= near.low) & static_cast<int>(keys[k] <= near.high);
-    }));
+    const std::vector<double> values =
+        present(pick<double>(load(column).values, [&](std::size_t k) {
+          return static_cast<int>(keys[k] >= near.low) & static_cast<int>(keys[k] <= near.high);
+        }));
     if (values.size() >= fewest_in_slice) entry->second = {near, spread_of(values).usual};
   }
   return entry->second;

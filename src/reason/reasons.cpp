@@ -71,8 +71,9 @@ RowReason row_reason(const Explanation& explanation, std::size_t index, RowDescr
   const std::vector<std::size_t>& columns = explanation.feature_columns;
   const std::optional<FeaturePair>& shown = outlier.shown_pair;
   RowReason reason =
-      shown ? describer.describe(values, columns[shown->first], columns[shown->second], outlier.clear)
-            : RowReason{ReasonKind::missing_values, "missing values keep it out of the plots"};
+      shown
+          ? describer.describe(values, columns[shown->first], columns[shown->second], outlier.clear)
+          : RowReason{ReasonKind::missing_values, "missing values keep it out of the plots"};
 
   // A value far out must not go unsaid because the group's plots are about other columns.
   if (!outlier.best_pair) return reason;
@@ -124,7 +125,7 @@ constexpr std::string_view only_together = "each value is ordinary, the combinat
 /// The kind of a group's rule, and the words that lead up to it.
 GroupReason introduce_rule(const Explanation& explanation, std::span<const Clause> clauses,
                            bool usual, const std::string& columns, const FeatureColumns& ordinary) {
- const auto state = [&](const Threshold& threshold) {
+  const auto state = [&](const Threshold& threshold) {
     return explanation.features[threshold.feature] + (threshold.at_least ? " is high" : " is low");
   };
   const Threshold& first = clauses[0][0];
@@ -138,10 +139,11 @@ GroupReason introduce_rule(const Explanation& explanation, std::span<const Claus
   if (std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; })) {
     return {ReasonKind::one_column, first.feature == clauses.back()[0].feature
                                         ? fmt::format("{} alone is {}", name, side)
-                                        : fmt::format("{} or {} (either column alone)", state(first), state(clauses.back()[0]))};
+                                        : fmt::format("{} or {} (either column alone)",
+                                                      state(first), state(clauses.back()[0]))};
   }
-  const std::string sides =
-      clauses.size() == 1 ? state(first) + " and " + state(clauses[0][1]) : "two kinds of row in " + columns;
+  const std::string sides = clauses.size() == 1 ? state(first) + " and " + state(clauses[0][1])
+                                                : "two kinds of row in " + columns;
   if (usual && breaks_a_relation(clauses, ordinary)) {
     return {ReasonKind::combination, fmt::format("{} ({})", sides, only_together)};
   }
@@ -154,8 +156,9 @@ GroupReason reason_without_rule(const Explanation& explanation, const Group& gro
   }
   if (!group.clear) return {ReasonKind::not_judged, "too few ordinary rows to judge"};
   if (!*group.clear) {
-    return {ReasonKind::nothing_stands_out,
-            "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
+    return {
+        ReasonKind::nothing_stands_out,
+        "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
   }
   const std::string columns = both_names(explanation, group.plots[0].features);
   if (usual) {
@@ -174,10 +177,11 @@ GroupReason draft_group_reason(const Explanation& explanation, const Group& grou
   const FeaturePair pair = group.plots[0].features;
   const Excerpt excerpt(explanation, explanation.outlier_values,
                         std::array{pair.first, pair.second}, members);
-  std::vector<Clause> clauses = find_group_rule(pair, excerpt.columns(), ordinary);
+  std::vector<Clause> clauses = find_group_rule(pair, excerpt.columns(), ordinary, usual);
   const std::int64_t matches = count_matches(clauses, excerpt.columns());
   if (matches == 0) return reason_without_rule(explanation, group, usual);
-  GroupReason reason = introduce_rule(explanation, clauses, usual, both_names(explanation, pair), ordinary);
+  GroupReason reason =
+      introduce_rule(explanation, clauses, usual, both_names(explanation, pair), ordinary);
   reason.rule = spell_rule(std::move(clauses), explanation.features);
   reason.rule->matches = matches;
   return reason;
@@ -198,7 +202,8 @@ void count_in_table(const Explanation& explanation, std::span<Rule* const> rules
   }
   std::vector<std::size_t> columns;
   columns.reserve(features.size());
-  for (const std::size_t feature : features) columns.push_back(explanation.feature_columns[feature]);
+  for (const std::size_t feature : features)
+    columns.push_back(explanation.feature_columns[feature]);
 
   FeatureColumns rows = {.values = outliers.values};
   table.scan(context, columns, [&](const Batch& batch) {
@@ -239,13 +244,19 @@ void add_group_reasons(Explanation& explanation, RowDescriber& describer, const 
                          first_rows(explanation.outliers.size()));
   const FeatureColumns searched = head(ordinary.columns(), rows_to_search);
 
-  std::vector<Rule*> rules;
   const auto members = members_by_group(explanation);
+  std::vector<bool> usual(members.size());
   for (std::size_t k = 0; k < members.size(); ++k) {
+    const Group& group = explanation.groups[k];
+    usual[k] = can_have_rule(group) &&
+               mostly_usual(explanation, group.plots[0].features, members[k], describer);
+  }
+  parallel_for(members.size(), [&](std::size_t k) {
     Group& group = explanation.groups[k];
-    const bool usual = can_have_rule(group) &&
-                       mostly_usual(explanation, group.plots[0].features, members[k], describer);
-    group.reason = draft_group_reason(explanation, group, members[k], usual, searched);
+    group.reason = draft_group_reason(explanation, group, members[k], usual[k], searched);
+  });
+  std::vector<Rule*> rules;
+  for (Group& group : explanation.groups) {
     if (group.reason.rule) rules.push_back(&*group.reason.rule);
   }
   std::vector<Clause> headline = find_headline_rule(features, outliers.columns(), searched);
@@ -257,14 +268,16 @@ void add_group_reasons(Explanation& explanation, RowDescriber& describer, const 
   }
 
   if (complete) {
-    for (Rule* rule : rules) rule->ordinary_matches = count_matches(rule->clauses, ordinary.columns());
+    for (Rule* rule : rules)
+      rule->ordinary_matches = count_matches(rule->clauses, ordinary.columns());
   } else if (!rules.empty()) {
     count_in_table(explanation, rules, outliers.columns(), table, context);
   }
 
   for (Group& group : explanation.groups) {
     if (!group.reason.rule) continue;
-    group.reason.text += ": " + counted_rule_text(explanation, *group.reason.rule, group.size, "row");
+    group.reason.text +=
+        ": " + counted_rule_text(explanation, *group.reason.rule, group.size, "row");
   }
   if (const std::optional<Rule>& rule = explanation.headline_rule) {
     const std::size_t all = explanation.outliers.size();

@@ -37,10 +37,12 @@ std::optional<UsualRange> RowDescriber::usual_range(std::size_t column) {
 
 std::string RowDescriber::describe_value(double value, std::size_t column) {
   const std::optional<UsualRange> usual = usual_range(column);
-  if (!usual) return fmt::format("{} is {}, where ordinary rows have none", names_[column], number_text(value));
+  if (!usual)
+    return fmt::format("{} is {}, where ordinary rows have none", names_[column],
+                       number_text(value));
   const char* place = value > usual->high ? "above" : value < usual->low ? "below" : "within";
-  return fmt::format("{} is {}, {} the usual {}", names_[column], number_text(shown_value(value, *usual)), place,
-                     range_text(*usual));
+  return fmt::format("{} is {}, {} the usual {}", names_[column],
+                     number_text(shown_value(value, *usual)), place, range_text(*usual));
 }
 
 /// What is usual for `column` at the row's value of `given`. Empty unless the row is well off that.

@@ -42,7 +42,8 @@ std::string spell(const Threshold& threshold, std::span<const std::string> featu
                         number_text(std::abs(threshold.slope)), dialect.times,
                         dialect.column(features[threshold.other]));
   }
-  return fmt::format("{} {} {}", text, threshold.at_least ? dialect.at_least : dialect.at_most, number_text(threshold.limit));
+  return fmt::format("{} {} {}", text, threshold.at_least ? dialect.at_least : dialect.at_most,
+                     number_text(threshold.limit));
 }
 
 std::string spell(std::span<const Clause> clauses, std::span<const std::string> features,
@@ -64,6 +65,17 @@ std::string spell(std::span<const Clause> clauses, std::span<const std::string> 
   return fmt::to_string(fmt::join(alternatives, dialect.any));
 }
 
+/// Clears the flag of each row that fails.
+void keep_passing(const Threshold& threshold, const FeatureColumns& columns,
+                  std::span<std::uint8_t> flags) {
+  // Locals, as a store to a byte might change anything else.
+  const double sign = threshold.at_least ? 1 : -1, limit = sign * threshold.limit;
+  const Measure measure(threshold, columns);
+  for (std::size_t row = 0; row < flags.size(); ++row) {
+    flags[row] &= static_cast<std::uint8_t>(sign * measure(row) >= limit);
+  }
+}
+
 }  // namespace
 
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses,
@@ -72,13 +84,7 @@ std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses,
   std::vector<std::uint8_t> any(rows, 0);
   for (const Clause& clause : clauses) {
     std::vector<std::uint8_t> all(rows, 1);
-    for (const Threshold threshold : clause) {
-      for (std::size_t row = 0; row < rows; ++row) {
-        const double value = measure(threshold, columns, row);
-        const bool passes = threshold.at_least ? value >= threshold.limit : value <= threshold.limit;
-        all[row] &= static_cast<std::uint8_t>(passes);
-      }
-    }
+    for (const Threshold& threshold : clause) keep_passing(threshold, columns, all);
     std::ranges::transform(any, all, any.begin(), std::bit_or());
   }
   return any;

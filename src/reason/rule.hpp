@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "lpexplain/matrix.hpp"
 #include "lpexplain/reason.hpp"
 
 namespace lpexplain {
@@ -19,12 +18,23 @@ struct FeatureColumns {
   std::vector<std::span<const double>> values;  ///< By position in Explanation::features.
 };
 
-/// The left side of the threshold, for one row.
-inline double measure(const Threshold& threshold, const FeatureColumns& columns, std::size_t row) {
-  const double value = columns.values[threshold.feature][row];
-  if (threshold.slope == 0) return value;
-  return value - threshold.slope * columns.values[threshold.other][row];
-}
+/// The left side of a threshold, row by row.
+class Measure {
+ public:
+  Measure(const Threshold& threshold, const FeatureColumns& columns)
+      : values_(columns.values[threshold.feature]),
+        other_(columns.values[threshold.other]),
+        slope_(threshold.slope) {}
+
+  double operator()(std::size_t row) const {
+    return slope_ == 0 ? values_[row] : values_[row] - slope_ * other_[row];
+  }
+
+ private:
+  std::span<const double> values_;
+  std::span<const double> other_;
+  double slope_;
+};
 
 /// 1 for each row that matches any of `clauses`, else 0.
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses,

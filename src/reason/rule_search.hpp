@@ -9,10 +9,10 @@
 
 namespace lpexplain {
 
-/// The simplest rule on `pair` that covers most of `members` and at most a tenth of `ordinary`.
-/// Empty if there is none.
+/// The simplest rule on `pair` that covers at least 60% of `members` and at most a tenth of
+/// `ordinary`. Empty if there is none. `usual`: most members have a usual value in each column.
 std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& members,
-                                    const FeatureColumns& ordinary);
+                                    const FeatureColumns& ordinary, bool usual);
 
 /// The best single threshold on one of `features` that covers at least 90% of `outliers` and at
 /// most a tenth of `ordinary`. Empty if there is none.

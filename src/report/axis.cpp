@@ -125,7 +125,8 @@ double Axis::warp(double value) const {
   const double widths = std::clamp(half_gap(centre_, value) / half_width_, -largest, largest);
   if (linear_) return widths;
   const double far = std::log(1 + std::abs(widths));
-  return std::copysign(far > very_far ? very_far + std::log1p(2 * (far - very_far)) / 2 : far, widths);
+  return std::copysign(far > very_far ? very_far + std::log1p(2 * (far - very_far)) / 2 : far,
+                       widths);
 }
 
 double Axis::value_at(double position) const {

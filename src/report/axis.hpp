@@ -19,9 +19,7 @@ class Axis {
   Axis(std::span<const double> ordinary, std::span<const double> others);
 
   /// NaN for NaN.
-  [[nodiscard]] double position(double value) const {
-    return (warp(value) - start_) * per_unit_;
-  }
+  [[nodiscard]] double position(double value) const { return (warp(value) - start_) * per_unit_; }
   [[nodiscard]] double value_at(double position) const;
 
   [[nodiscard]] bool is_linear() const { return linear_; }

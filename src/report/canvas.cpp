@@ -8,8 +8,8 @@
 #include <numeric>
 #include <utility>
 
-#include "lpexplain/output.hpp"
 #include "lpexplain/matrix.hpp"
+#include "lpexplain/output.hpp"
 
 namespace lpexplain {
 namespace {
@@ -65,11 +65,10 @@ std::string draw_axis(Side side, std::span<const Tick> ticks, std::string_view t
     }
   }
   const Spot spot = side == Side::horizontal ? Spot{x_at(0.5), bottom + 80} : Spot{};
-  const std::string name =
-      fmt::format(R"(<text x="{}" y="{}" class="name middle"><title>{}</title>{}{}</text>)", spot.x,
-                  spot.y, html_text(title),
-                  html_text(shorten_text(title, widest_title - remark.size() * 2 / 3)),
-                  remark.empty() ? "" : fmt::format(R"(<tspan class="remark"> {}</tspan>)", remark));
+  const std::string name = fmt::format(
+      R"(<text x="{}" y="{}" class="name middle"><title>{}</title>{}{}</text>)", spot.x, spot.y,
+      html_text(title), html_text(shorten_text(title, widest_title - remark.size() * 2 / 3)),
+      remark.empty() ? "" : fmt::format(R"(<tspan class="remark"> {}</tspan>)", remark));
   return fmt::format(R"(<path class="grid" d="{}"/><path class="spine" d="M{} {}{}"/>{}{})", grid,
                      left, bottom,
                      side == Side::horizontal ? fmt::format("H{}", right) : fmt::format("V{}", top),

@@ -21,8 +21,12 @@ constexpr int right = 936;
 constexpr int top = 64;
 constexpr int bottom = 704;
 
-inline int x_at(double position) { return static_cast<int>(std::lround(left + position * (right - left))); }
-inline int y_at(double position) { return static_cast<int>(std::lround(bottom - position * (bottom - top))); }
+inline int x_at(double position) {
+  return static_cast<int>(std::lround(left + position * (right - left)));
+}
+inline int y_at(double position) {
+  return static_cast<int>(std::lround(bottom - position * (bottom - top)));
+}
 }  // namespace canvas
 
 struct Spot {

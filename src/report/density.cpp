@@ -53,7 +53,8 @@ Spot crossing(std::span<const float> field, int edge) {
   const float along =
       (contour_level - field[cell]) / (field[cell + (down ? grid_columns : 1)] - field[cell]);
   const auto unit = [](int index, float offset) {
-    return static_cast<int>(std::lround((static_cast<float>(index) + 0.5F + offset) * Density::square));
+    return static_cast<int>(
+        std::lround((static_cast<float>(index) + 0.5F + offset) * Density::square));
   };
   return {unit(cell % grid_columns, down ? 0 : along), unit(cell / grid_columns, down ? along : 0)};
 }

@@ -25,9 +25,11 @@ LabelSite LabelSpace::add(std::string_view text, std::string_view style,
     const int left = site.direction > 0 ? site.spot.x : site.spot.x - width;
     return Box{left, left + width, site.spot.y - 14, site.spot.y + 14};
   };
-  const LabelSite best = std::ranges::min(sites, {}, [&](LabelSite site) { return cost(box_at(site)); });
+  const LabelSite best =
+      std::ranges::min(sites, {}, [&](LabelSite site) { return cost(box_at(site)); });
   taken_.push_back(box_at(best));
-  drawing_ += draw_text({best.spot.x, best.spot.y + 8}, text, style, best.direction > 0 ? "start" : "end");
+  drawing_ +=
+      draw_text({best.spot.x, best.spot.y + 8}, text, style, best.direction > 0 ? "start" : "end");
   return best;
 }
 

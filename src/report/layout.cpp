@@ -31,7 +31,8 @@ const FeatureLayout& Layout::operator[](std::size_t feature) {
   std::vector<double> others = column_of(explanation_.outlier_values, column);
   for (const auto& [pair, rows] : edge_) {
     if (pair.first != feature && pair.second != feature) continue;
-    for (const EdgeRow& row : rows) others.push_back(pair.first == feature ? row.first : row.second);
+    for (const EdgeRow& row : rows)
+      others.push_back(pair.first == feature ? row.first : row.second);
   }
   const Axis axis(ordinary, others);
   others.resize(explanation_.outliers.size());
@@ -42,7 +43,9 @@ const FeatureLayout& Layout::operator[](std::size_t feature) {
 
 std::string Layout::draw_axis_of(std::size_t feature, Side side) {
   const Axis& axis = (*this)[feature].axis;
-  const char* remark = !axis.is_linear() ? "(log-like scale)" : axis.jitter() > 0 ? "(jittered)" : "";
+  const char* remark = !axis.is_linear()   ? "(log-like scale)"
+                       : axis.jitter() > 0 ? "(jittered)"
+                                           : "";
   return draw_axis(side, axis.ticks(), explanation_.features[feature], remark);
 }
 

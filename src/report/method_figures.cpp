@@ -28,14 +28,15 @@ Json heat_map(const Explanation& explanation, const Selection& selection) {
   std::ranges::stable_sort(order, {}, [&](std::size_t row) { return -*heaviest(row); });
   const std::size_t left_out = order.size() - std::min(order.size(), most_heat_rows);
   order.resize(order.size() - left_out);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t row) { return heaviest(row) - weights.row(row).begin(); });
+  std::ranges::stable_sort(
+      order, {}, [&](std::size_t row) { return heaviest(row) - weights.row(row).begin(); });
 
   Json rows = Json::array();
   for (const std::size_t row : order) {
     Json cells = Json::array();
     for (const float weight : weights.row(row)) {
-      cells.push_back({{"weight", weight < 0.005F ? "" : two_decimals(weight)}, {"dark", weight > 0.6F}});
+      cells.push_back(
+          {{"weight", weight < 0.005F ? "" : two_decimals(weight)}, {"dark", weight > 0.6F}});
     }
     rows.push_back({{"pair", pair_phrase(explanation, selection.pairs[row])}, {"cells", cells}});
   }
@@ -55,11 +56,13 @@ std::string incrimination_chart(std::span<const double> local, std::span<const d
     return (static_cast<double>(k) + 0.5) / static_cast<double>(plots);
   };
   std::vector<Tick> counts;
-  for (std::size_t k = 0; k < plots; k += plots / 12 + 1) counts.push_back({across(k), fmt::format("{}", k + 1)});
+  for (std::size_t k = 0; k < plots; k += plots / 12 + 1)
+    counts.push_back({across(k), fmt::format("{}", k + 1)});
 
   std::string chart = draw_axis(Side::horizontal, counts, "number of plots") +
                       draw_axis(Side::vertical, up.ticks(), "incrimination");
-  const auto add_series = [&](std::span<const double> series, const char* style, const char* name, int x) {
+  const auto add_series = [&](std::span<const double> series, const char* style, const char* name,
+                              int x) {
     std::string line, dots;
     for (std::size_t k = 0; k < series.size(); ++k) {
       const Spot spot = {canvas::x_at(across(k)), canvas::y_at(up.position(series[k]))};
@@ -67,7 +70,8 @@ std::string incrimination_chart(std::span<const double> local, std::span<const d
       dots += fmt::format(R"(<circle cx="{}" cy="{}" r="9"><title>{:.3f}</title></circle>)", spot.x,
                           spot.y, series[k]);
     }
-    chart += fmt::format(R"(<g class="series {}"><path d="M{} 26h56{}"/>{}</g>)", style, x, line, dots);
+    chart +=
+        fmt::format(R"(<g class="series {}"><path d="M{} 26h56{}"/>{}</g>)", style, x, line, dots);
     chart += draw_text({x + 68, 34}, name, "key");
   };
   add_series(global, "global", "global: one set for all", canvas::left + 410);
@@ -79,7 +83,8 @@ Json local_against_global(const Explanation& explanation, const Selection& selec
                           std::span<const std::string> group_titles) {
   const std::size_t plots = std::min(selection.incrimination.size(), most_compared_plots);
   Json heads = Json::array();
-  for (std::size_t k = 1; k <= plots; ++k) heads.push_back(fmt::format("{} plot{}", k, k > 1 ? "s" : ""));
+  for (std::size_t k = 1; k <= plots; ++k)
+    heads.push_back(fmt::format("{} plot{}", k, k > 1 ? "s" : ""));
   Json rows = Json::array();
   for (std::size_t group = 0; group < explanation.global_incrimination.size(); ++group) {
     const std::vector<Plot>& local = selection.plots[group];
@@ -104,7 +109,8 @@ Json lambda_panel(const Explanation& explanation, const Selection& selection,
     const std::vector<Plot>& plots = selection.plots[group];
     if (plots.empty()) continue;
     std::string names;
-    for (const Plot& plot : plots) names += (names.empty() ? "" : "; ") + pair_phrase(explanation, plot.features);
+    for (const Plot& plot : plots)
+      names += (names.empty() ? "" : "; ") + pair_phrase(explanation, plot.features);
     first_plots.push_back({{"title", group_titles[group]},
                            {"plot", plot_name(explanation, {group, plots[0].features})},
                            {"names", names}});

@@ -141,7 +141,8 @@ void OutputFile::commit() {
 
 void OutputFile::fail() const {
   const int error = errno;
-  throw std::system_error(error, std::generic_category(), fmt::format("cannot write \"{}\"", path_));
+  throw std::system_error(error, std::generic_category(),
+                          fmt::format("cannot write \"{}\"", path_));
 }
 
 void check_output_folder(const std::string& path) {

@@ -29,7 +29,8 @@ std::size_t dots_for_each(std::size_t plots) {
 /// Null and empty text switch a section off.
 mustache::data template_data(const Json& value) {
   if (value.is_structured()) {
-    mustache::data data(value.is_array() ? mustache::data::type::list : mustache::data::type::object);
+    mustache::data data(value.is_array() ? mustache::data::type::list
+                                         : mustache::data::type::object);
     for (const auto& item : value.items()) {
       if (value.is_array()) {
         data.push_back(template_data(item.value()));
@@ -40,7 +41,8 @@ mustache::data template_data(const Json& value) {
     return data;
   }
   if (value.is_number()) return value.dump();
-  if (value.is_string() && !value.get_ref<const std::string&>().empty()) return value.get<std::string>();
+  if (value.is_string() && !value.get_ref<const std::string&>().empty())
+    return value.get<std::string>();
   return value == true;
 }
 
@@ -129,16 +131,17 @@ class PageBuilder {
     Json details = notes_of(explanation_.table, Note::Level::info);
     const std::string columns = columns_sentence(explanation_, 100);
     if (!columns.empty()) details.insert(details.begin(), columns);
-    return {{"title", options_.title},
-            {"style", std::string(assets::page_css).append(assets::plot_css)},
-            {"view_box", fmt::format("0 0 {} {}", canvas::width, canvas::height)},
-            {"warnings", notes_of(explanation_.table, Note::Level::warning)},
-            {"opening", opening},
-            {"details", details},
-            {"headline", explanation_.headline.empty()
-                             ? Json()
-                             : reason_part(explanation_, explanation_.headline,
-                                           explanation_.headline_rule, explanation_.outliers.size())}};
+    return {
+        {"title", options_.title},
+        {"style", std::string(assets::page_css).append(assets::plot_css)},
+        {"view_box", fmt::format("0 0 {} {}", canvas::width, canvas::height)},
+        {"warnings", notes_of(explanation_.table, Note::Level::warning)},
+        {"opening", opening},
+        {"details", details},
+        {"headline", explanation_.headline.empty()
+                         ? Json()
+                         : reason_part(explanation_, explanation_.headline,
+                                       explanation_.headline_rule, explanation_.outliers.size())}};
   }
 
   Json figure(PlotKey key) {

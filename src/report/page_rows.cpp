@@ -36,7 +36,8 @@ class PhraseBook {
     Json numbers = Json::array();
     for (bool is_value = false; !text.empty(); is_value = !is_value) {
       const std::size_t found = text.find(is_value ? ", " : " is ");
-      const std::size_t end = found == std::string_view::npos ? text.size() : found + (is_value ? 0 : 4);
+      const std::size_t end =
+          found == std::string_view::npos ? text.size() : found + (is_value ? 0 : 4);
       const auto [entry, is_new] = numbers_.try_emplace(text.substr(0, end), phrases_.size());
       if (is_new) phrases_.push_back(entry->first);
       numbers.push_back(entry->second);
@@ -55,8 +56,9 @@ class PhraseBook {
 /// For each group, the table's columns that its rows carry: all if there is room, and always those
 /// of its plots.
 std::vector<std::vector<std::size_t>> carried_columns(const Explanation& explanation) {
-  const std::size_t room = std::min(explanation.table.features.size(),
-                                    most_cells / std::max<std::size_t>(explanation.outliers.size(), 1));
+  const std::size_t room =
+      std::min(explanation.table.features.size(),
+               most_cells / std::max<std::size_t>(explanation.outliers.size(), 1));
   std::vector<std::set<std::size_t>> chosen(explanation.groups.size());
   for (const PlotKey& key : plots_to_draw(explanation)) {
     chosen[key.group].insert({explanation.feature_columns[key.pair.first],
@@ -73,7 +75,8 @@ std::vector<std::vector<std::size_t>> carried_columns(const Explanation& explana
 /// The features of any plot, and of any row's own.
 std::set<std::size_t> plotted_features(const Explanation& explanation) {
   std::set<std::size_t> features;
-  for (const PlotKey& key : plots_to_draw(explanation)) features.insert({key.pair.first, key.pair.second});
+  for (const PlotKey& key : plots_to_draw(explanation))
+    features.insert({key.pair.first, key.pair.second});
   for (const Outlier& outlier : explanation.outliers) {
     if (outlier.best_pair) features.insert({outlier.best_pair->first, outlier.best_pair->second});
   }
@@ -144,13 +147,15 @@ Json page_rows(const Explanation& explanation, std::span<const std::string> grou
 
   // With these, the script can put together a plot of any pair.
   const std::set<std::size_t> plotted = plotted_features(explanation);
-  const std::size_t sketch_rows = std::min({explanation.ordinary_values.rows(), most_sketch_rows,
-                                            most_sketch_cells / std::max<std::size_t>(plotted.size(), 1)});
+  const std::size_t sketch_rows =
+      std::min({explanation.ordinary_values.rows(), most_sketch_rows,
+                most_sketch_cells / std::max<std::size_t>(plotted.size(), 1)});
   for (const std::size_t feature : plotted) {
     const std::size_t column = explanation.feature_columns[feature];
     columns[column].layout = &layout[feature];
     std::string sample;
-    for (std::size_t k = 0; k < sketch_rows; ++k) append_position(sample, layout[feature].ordinary[k]);
+    for (std::size_t k = 0; k < sketch_rows; ++k)
+      append_position(sample, layout[feature].ordinary[k]);
     column_list[column].update({{"across", layout.draw_axis_of(feature, Side::horizontal)},
                                 {"up", layout.draw_axis_of(feature, Side::vertical)},
                                 {"sample", sample}});
@@ -161,7 +166,8 @@ Json page_rows(const Explanation& explanation, std::span<const std::string> grou
   PhraseBook book;
   Json rows = Json::array();
   for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
-    rows.push_back(pack_row(explanation, k, carried[explanation.outliers[k].group], columns, exact, book));
+    rows.push_back(
+        pack_row(explanation, k, carried[explanation.outliers[k].group], columns, exact, book));
   }
   return {{"frame", {canvas::left, canvas::right, canvas::top, canvas::bottom}},
           {"idName", explanation.table.id_column},

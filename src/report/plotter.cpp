@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::size_t most_without_density = 2000;
 
-
 /// Empty if a value is missing.
 std::optional<Spot> spot_at(double across, double up) {
   if (std::isnan(across) || std::isnan(up)) return {};
@@ -69,7 +68,8 @@ std::string draw_legend(std::string_view group, bool with_others) {
   add(fmt::format(R"(<circle class="members" cx="{}" cy="{}" r="9"/>)", x, y),
       shorten_text(group, 18));
   if (with_others) {
-    add(fmt::format(R"(<path class="others" d="M{} {}{}"/>)", x, y, cross_stroke), "other outliers");
+    add(fmt::format(R"(<path class="others" d="M{} {}{}"/>)", x, y, cross_stroke),
+        "other outliers");
   }
   add(fmt::format(R"(<circle class="swatch" cx="{}" cy="{}" r="7"/>)", x, y), "ordinary rows");
   return legend;
@@ -91,21 +91,24 @@ std::vector<Heap> Plotter::heaps_in(FeaturePair pair, const Matrix<double>& valu
 std::string Plotter::mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary,
                                 LabelSpace& labels) {
   const auto sampled = std::ssize(layout_[pair.first].ordinary);
-  const bool estimated = ordinary && sampled + std::ssize(explanation_.outliers) < explanation_.table.rows;
+  const bool estimated =
+      ordinary && sampled + std::ssize(explanation_.outliers) < explanation_.table.rows;
   std::string marks;
   for (const Heap& heap : heaps) {
     const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(heap.values.first)),
                        canvas::y_at(layout_[pair.second].axis.position(heap.values.second))};
     std::vector<LabelSite> sites;
     for (const int down : {-26, 26, -60, 60, -94, 94, -128, 128}) {
-      for (const int across : {1, -1}) sites.push_back({{spot.x + 40 * across, spot.y + down}, across});
+      for (const int across : {1, -1})
+        sites.push_back({{spot.x + 40 * across, spot.y + down}, across});
     }
     const auto count = static_cast<std::int64_t>(heap.count);
     const std::string text = estimated ? percent_text(count, sampled) + " of ordinary rows"
                                        : count_text(count, ordinary ? "ordinary row" : "row");
     const LabelSite site = labels.add(text, ordinary ? "label" : "label strong", sites);
-    marks += fmt::format(R"(<path class="leader" d="M{0} {1}L{2} {3}"/><circle class="heap{4}" cx="{0}" cy="{1}" r="13"/>)",
-                         spot.x, spot.y, site.spot.x - 6 * site.direction, site.spot.y, ordinary ? "" : " own");
+    marks += fmt::format(
+        R"(<path class="leader" d="M{0} {1}L{2} {3}"/><circle class="heap{4}" cx="{0}" cy="{1}" r="13"/>)",
+        spot.x, spot.y, site.spot.x - 6 * site.direction, site.spot.y, ordinary ? "" : " own");
   }
   return marks;
 }
@@ -175,7 +178,8 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
       heaps_in(key.pair, explanation_.outlier_values, members, members.size() <= 10 ? 2 : 3);
   LabelSpace labels(member_spots);
   const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
-  const RuleDrawing limits = rule ? draw_rule(*rule, key.pair, x.axis, y.axis, labels) : RuleDrawing();
+  const RuleDrawing limits =
+      rule ? draw_rule(*rule, key.pair, x.axis, y.axis, labels) : RuleDrawing();
 
   // From the bottom layer to the top.
   DrawnPlot plot{limits.shade};

@@ -39,7 +39,8 @@ class Plotter {
   const Backdrop& backdrop(FeaturePair pair);
   std::vector<Heap> heaps_in(FeaturePair pair, const Matrix<double>& values,
                              std::span<const std::size_t> rows, std::size_t least);
-  std::string mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary, LabelSpace& labels);
+  std::string mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary,
+                         LabelSpace& labels);
 
   const Explanation& explanation_;
   const SparseEdge& edge_;

@@ -43,7 +43,8 @@ void draw_trend(const Threshold& threshold, const Axis& x, const Axis& y, RuleDr
   drawing.lines += fmt::format(R"(<path class="limit" d="{}"/>)", line);
 }
 
-void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x, const Axis& y, RuleDrawing& drawing, LabelSpace& labels) {
+void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x, const Axis& y,
+              RuleDrawing& drawing, LabelSpace& labels) {
   using namespace canvas;
   Spot from{left, top}, to{right, bottom};
   bool whole = true;
@@ -57,8 +58,8 @@ void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x
     }
   }
   if (whole) {
-    drawing.shade +=
-        fmt::format(R"(<path class="shade" d="M{} {}H{}V{}H{}z"/>)", from.x, from.y, to.x, to.y, from.x);
+    drawing.shade += fmt::format(R"(<path class="shade" d="M{} {}H{}V{}H{}z"/>)", from.x, from.y,
+                                 to.x, to.y, from.x);
   }
   for (const Threshold& threshold : clause) {
     // A label goes at either end of its line, on the side that matches if there is room.
@@ -88,7 +89,8 @@ void draw_box(std::span<const Threshold> clause, FeaturePair pair, const Axis& x
 
 }  // namespace
 
-RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y, LabelSpace& labels) {
+RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y,
+                      LabelSpace& labels) {
   RuleDrawing drawing;
   for (const std::vector<Threshold>& clause : rule.clauses) {
     if (clause[0].slope == 0) {

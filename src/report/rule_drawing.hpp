@@ -14,6 +14,7 @@ struct RuleDrawing {
 };
 
 /// As much of `rule` as a plot of `pair` can show. Both parts may be empty.
-RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y, LabelSpace& labels);
+RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y,
+                      LabelSpace& labels);
 
 }  // namespace lpexplain

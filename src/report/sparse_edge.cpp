@@ -103,7 +103,8 @@ SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
   };
   std::vector<EdgeFinder> finders;
   finders.reserve(pairs.size());
-  for (const FeaturePair pair : pairs) finders.push_back({pair, slot(pair.first), slot(pair.second)});
+  for (const FeaturePair pair : pairs)
+    finders.push_back({pair, slot(pair.first), slot(pair.second)});
 
   const Progress progress(context, "edge");
   with_threads(context.threads,

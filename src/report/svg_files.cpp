@@ -45,8 +45,8 @@ std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& 
     const Group& group = explanation.groups[index];
     const std::string name = fmt::format("Group {}", index + 1);
     const std::string caption =
-        fmt::format("{}, {}. Why: {}.", name, count_text(static_cast<std::int64_t>(group.size), "row"),
-                    group.reason.text);
+        fmt::format("{}, {}. Why: {}.", name,
+                    count_text(static_cast<std::int64_t>(group.size), "row"), group.reason.text);
     for (std::size_t rank = 0; rank < group.plots.size(); ++rank) {
       const FeaturePair pair = group.plots[rank].features;
       files.push_back({fmt::format("group-{}-plot-{}.svg", index + 1, rank + 1),

@@ -11,14 +11,16 @@
 namespace lpexplain {
 namespace {
 
-constexpr int timeline_bins = 120;  // The width of the strips' viewBox in page.html; they are 100 high.
+constexpr int timeline_bins =
+    120;  // The width of the strips' viewBox in page.html; they are 100 high.
 
 /// Bars whose height is in proportion to the count, but never too low to see.
 std::string timeline_bars(std::span<const int> counts) {
   const int most = std::max(4, std::ranges::max(counts));
   std::string path;
   for (int bin = 0; bin < timeline_bins; ++bin) {
-    if (counts[bin] > 0) path += fmt::format("M{}.5 100v-{}", bin, std::max(12, 100 * counts[bin] / most));
+    if (counts[bin] > 0)
+      path += fmt::format("M{}.5 100v-{}", bin, std::max(12, 100 * counts[bin] / most));
   }
   return path;
 }
@@ -35,7 +37,8 @@ Json timeline_ticks(double start, double end) {
   for (int k = 0; k < 4; ++k) {
     const double time = std::ceil(start / unit) * unit + step * k * (span >= 8 * unit ? 1 : 2);
     const double at = (time - start) / span;
-    if (at < 0.85) ticks.push_back({{"at", fmt::format("{:.2f}", 100 * at)}, {"label", time_text(time)}});
+    if (at < 0.85)
+      ticks.push_back({{"at", fmt::format("{:.2f}", 100 * at)}, {"label", time_text(time)}});
   }
   return ticks;
 }
@@ -57,7 +60,8 @@ Json timeline_part(const Explanation& explanation, std::span<const std::string> 
       ++undated;
       continue;
     }
-    const auto bin = static_cast<int>((*outlier.label.time - start) / (end - start) * timeline_bins);
+    const auto bin =
+        static_cast<int>((*outlier.label.time - start) / (end - start) * timeline_bins);
     ++counts(outlier.group, std::min(bin, timeline_bins - 1));
   }
   Json strips = Json::array();

@@ -81,7 +81,7 @@ std::string time_text(double seconds) {
 }
 
 std::size_t typical_member(const Explanation& explanation, const Group& group,
-                              std::vector<std::size_t> members) {
+                           std::vector<std::size_t> members) {
   const auto prefer = [&](const auto& wanted) {
     const auto unwanted = [&](std::size_t k) { return !wanted(explanation.outliers[k]); };
     if (!std::ranges::all_of(members, unwanted)) std::erase_if(members, unwanted);

@@ -42,14 +42,16 @@ TEST(GroupReason, NamesOneColumnAloneWithARoundLimit) {
 TEST(GroupReason, NamesBothColumns) {
   const GroupReason reason = reason_in_a_and_b([](Stage&) { return std::pair(6.55, -8.0); });
   EXPECT_EQ(reason.kind, ReasonKind::both_columns);
-  EXPECT_THAT(reason.text, StartsWith("a is high and b is low (both columns): a ≥ 6.5 and b ≤ -8 "));
+  EXPECT_THAT(reason.text,
+              StartsWith("a is high and b is low (both columns): a ≥ 6.5 and b ≤ -8 "));
   EXPECT_EQ(reason.rule.value_or(Rule()).pandas, R"(df[(df["a"] >= 6.5) & (df["b"] <= -8)])");
 }
 
 TEST(GroupReason, SplitsAGroupThatLiesOnBothSides) {
   const GroupReason reason = reason_in_a_and_b(
       [](Stage& stage) { return std::pair(stage.normal() > 0 ? 7.0 : -7.0, stage.normal()); });
-  EXPECT_THAT(reason.text, StartsWith("a alone is too low or too high: a ≤ -7 or a ≥ 7 in 40 of 40"));
+  EXPECT_THAT(reason.text,
+              StartsWith("a alone is too low or too high: a ≤ -7 or a ≥ 7 in 40 of 40"));
 }
 
 TEST(GroupReason, SplitsAGroupThatIsOddInEitherColumn) {
@@ -57,12 +59,16 @@ TEST(GroupReason, SplitsAGroupThatIsOddInEitherColumn) {
     const double usual = stage.normal();
     return stage.normal() > 0 ? std::pair(7.0, usual) : std::pair(usual, 8.0);
   });
-  EXPECT_THAT(reason.text, StartsWith("a is high or b is high (either column alone): a ≥ 7 or b ≥ 8 in 40 of 40"));
+  EXPECT_THAT(
+      reason.text,
+      StartsWith("a is high or b is high (either column alone): a ≥ 7 or b ≥ 8 in 40 of 40"));
 }
 
 TEST(GroupReason, TellsACombinationInOneCorner) {
   Stage stage = four_columns();
-  stage.add_group(40, {2, 3}, [&] { return Cells{0, 0, stage.uniform(7, 8), stage.uniform(4, 6)}; });
+  stage.add_group(40, {2, 3}, [&] {
+    return Cells{0, 0, stage.uniform(7, 8), stage.uniform(4, 6)};
+  });
   const GroupReason reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
   EXPECT_THAT(reason.text, HasSubstr("(each value is ordinary, the combination is not)"));
@@ -77,16 +83,25 @@ TEST(GroupReason, TellsACombinationAllAlongATrend) {
   });
   const GroupReason reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
-  EXPECT_THAT(reason.text, StartsWith("flow is low for its speed (each value is ordinary, the combination is not): flow − 2"));
+  EXPECT_THAT(
+      reason.text,
+      StartsWith(
+          "flow is low for its speed (each value is ordinary, the combination is not): flow − 2"));
   EXPECT_THAT(reason.text, HasSubstr("in 40 of 40 rows, against 0% of ordinary rows"));
 }
 
 TEST(GroupReason, DescribesTheCoreOfAGroupWithAWideFringe) {
   int made = 0;
-  const GroupReason reason = reason_in_a_and_b([&](Stage& stage) {
-    return std::pair(++made <= 32 ? 7 : stage.normal(), stage.normal());
-  });
+  const GroupReason reason = reason_in_a_and_b(
+      [&](Stage& stage) { return std::pair(++made <= 32 ? 7 : stage.normal(), stage.normal()); });
   EXPECT_THAT(reason.text, HasSubstr("a ≥ 7 in 32 of 40 rows, against 0%"));
+}
+
+TEST(GroupReason, HasNoThresholdThatShutsNothingOut) {
+  int made = 0;
+  const GroupReason reason = reason_in_a_and_b(
+      [&](Stage&) { return ++made <= 29 ? std::pair(-200.0, -200.0) : std::pair(7.0, 0.0); });
+  EXPECT_THAT(reason.text, HasSubstr("(a ≤ -200 and b ≤ -200) or a ≥ 7 in 40 of 40 rows"));
 }
 
 TEST(GroupReason, InventsNoRuleWhereNoneHolds) {
@@ -106,8 +121,8 @@ TEST(GroupReason, GivesRulesToClearGroupsOnly) {
 
 TEST(GroupReason, CountsRowsWithMissingValuesAsNotMatching) {
   int made = 0;
-  const GroupReason reason =
-      reason_in_a_and_b([&](Stage& stage) { return std::pair(++made <= 10 ? NAN : 7.0, stage.normal()); });
+  const GroupReason reason = reason_in_a_and_b(
+      [&](Stage& stage) { return std::pair(++made <= 10 ? NAN : 7.0, stage.normal()); });
   EXPECT_THAT(reason.text, HasSubstr("a ≥ 7 in 30 of 40 rows"));
 }
 
@@ -121,7 +136,9 @@ TEST(GroupReason, KeepsTheDigitsOfAColumnWithALargeOffset) {
 
 TEST(GroupReason, SurvivesTheLargestValues) {
   Stage stage({"a", "b"});
-  stage.add_ordinary(500, [&] { return Cells{1e308 * stage.uniform(-1, 1), 1e308 * stage.uniform(-1, 1)}; });
+  stage.add_ordinary(500, [&] {
+    return Cells{1e308 * stage.uniform(-1, 1), 1e308 * stage.uniform(-1, 1)};
+  });
   stage.add_group(5, {0, 1}, [&] { return Cells{-1.79e308, 1e308 * stage.uniform(-1, 1)}; });
   EXPECT_THAT(stage.explain().groups[0].reason.text, HasSubstr("a ≤ -1.79e+308 in 5 of 5 rows"));
 }

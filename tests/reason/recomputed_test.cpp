@@ -50,7 +50,8 @@ class Database {
       sqlite3_reset(insert.get());
     }
     for (const Outlier& outlier : explanation.outliers) {
-      number(fmt::format("UPDATE t SET _group = {} WHERE _row = {}", outlier.group + 1, outlier.row));
+      number(
+          fmt::format("UPDATE t SET _group = {} WHERE _row = {}", outlier.group + 1, outlier.row));
     }
   }
 
@@ -59,7 +60,8 @@ class Database {
     const auto [entry, is_new] = answers_.try_emplace(sql, NAN);
     if (!is_new) return entry->second;
     const Statement query = prepare(sql);
-    if (sqlite3_step(query.get()) == SQLITE_ROW) entry->second = sqlite3_column_double(query.get(), 0);
+    if (sqlite3_step(query.get()) == SQLITE_ROW)
+      entry->second = sqlite3_column_double(query.get(), 0);
     return entry->second;
   }
 
@@ -69,9 +71,11 @@ class Database {
 
   /// The value that lies 1 / `share` of the way along the ordinary rows that pass `filter`.
   double tail(const std::string& name, const std::string& filter, int share, const char* order) {
-    const std::string rows = fmt::format("_group = 0 AND {} NOTNULL AND {}", identifier(name), filter);
+    const std::string rows =
+        fmt::format("_group = 0 AND {} NOTNULL AND {}", identifier(name), filter);
     return number(fmt::format("SELECT {0} FROM t WHERE {1} ORDER BY {0} {2} LIMIT 1 OFFSET {3}",
-                              identifier(name), rows, order, (std::lround(count(rows)) - 1) / share));
+                              identifier(name), rows, order,
+                              (std::lround(count(rows)) - 1) / share));
   }
 
  private:
@@ -103,14 +107,16 @@ std::string sql_from_words(std::string words, const std::vector<std::string>& fe
 void check_rule(Database& database, const Explanation& explanation, const std::string& text,
                 const Rule& rule, const std::string& members) {
   SCOPED_TRACE(text);
-  static const std::regex form(R"(.*: (.+) in ([\d,]+) of ([\d,]+) \w+, against ([\d.]+)% of ordinary rows)");
+  static const std::regex form(
+      R"(.*: (.+) in ([\d,]+) of ([\d,]+) \w+, against ([\d.]+)% of ordinary rows)");
   std::smatch parts;
   ASSERT_TRUE(std::regex_match(text, parts, form));
   for (const std::string& filter : {rule.sql, sql_from_words(parts[1], explanation.features)}) {
     EXPECT_EQ(parsed(parts[2]), database.count(members, filter));
     EXPECT_EQ(parsed(parts[3]), database.count(members));
     EXPECT_EQ(rule.ordinary_matches, database.count("_group = 0", filter));
-    const double percent = 100 * database.count("_group = 0", filter) / database.count("_group = 0");
+    const double percent =
+        100 * database.count("_group = 0", filter) / database.count("_group = 0");
     EXPECT_EQ(parsed(parts[4]), std::stod(fmt::format("{:.1e}", percent)));
   }
 }
@@ -125,7 +131,8 @@ int check_rules(Database& database, const Explanation& explanation) {
     ++rules;
   }
   if (explanation.headline_rule) {
-    check_rule(database, explanation, explanation.headline, *explanation.headline_rule, "_group > 0");
+    check_rule(database, explanation, explanation.headline, *explanation.headline_rule,
+               "_group > 0");
     ++rules;
   }
   return rules;
@@ -150,9 +157,11 @@ void check_row_reason(Database& database, const Outlier& outlier) {
   static const std::regex value_form(
       R"((?:[:;]|; besides,) ([^:;,]+) is ([-\d.e+]+), (above|below|within) the usual )" + range +
       R"((?: but in its (top|bottom) 5%)?)");
-  static const std::regex context_form("; but where ([^:;,]+) is " + range + ", ([^:;,]+) is usually " + range);
+  static const std::regex context_form("; but where ([^:;,]+) is " + range +
+                                       ", ([^:;,]+) is usually " + range);
   const auto cell = [&](const std::string& name) {
-    return database.number(fmt::format("SELECT {} FROM t WHERE _row = {}", identifier(name), outlier.row));
+    return database.number(
+        fmt::format("SELECT {} FROM t WHERE _row = {}", identifier(name), outlier.row));
   };
 
   std::string rest = outlier.reason.text;
@@ -160,14 +169,16 @@ void check_row_reason(Database& database, const Outlier& outlier) {
     check_range(database, part[1], "1", part[4], part[5]);
     const double value = cell(part[1]);
     const double low = std::stod(part[4]), high = std::stod(part[part[5].matched ? 5 : 4]);
-    EXPECT_NEAR(std::stod(part[2]), value, std::min(std::abs(value), std::abs(value - low) + high - low) / 200);
+    EXPECT_NEAR(std::stod(part[2]), value,
+                std::min(std::abs(value), std::abs(value - low) + high - low) / 200);
     EXPECT_EQ(part[3], value > high ? "above" : value < low ? "below" : "within");
     EXPECT_TRUE(part[6] != "top" || value > database.tail(part[1], "1", 20, "DESC"));
     EXPECT_TRUE(part[6] != "bottom" || value < database.tail(part[1], "1", 20, "ASC"));
     rest = part.prefix().str() + part.suffix().str();
   }
   if (std::smatch part; std::regex_search(rest, part, context_form)) {
-    const std::string near = fmt::format("{} BETWEEN {} AND {}", identifier(part[1]), part[2].str(), part[3].str());
+    const std::string near =
+        fmt::format("{} BETWEEN {} AND {}", identifier(part[1]), part[2].str(), part[3].str());
     EXPECT_EQ(database.count(fmt::format("_row = {}", outlier.row), near), 1);
     check_range(database, part[4], near, part[5], part[6]);
     rest = part.prefix().str() + part.suffix().str();
@@ -180,15 +191,17 @@ Stage every_kind_of_group(std::size_t ordinary) {
   Stage stage({"skew", "the \"level\"", "speed", "flow"});
   const auto row = [&](double skew, double level, double off_trend) {
     const double speed = stage.uniform(0, 10);
-    return Cells{std::exp(skew + stage.normal()), stage.uniform(0, 1) < 0.03 ? NAN : 1.7e9 + level + stage.normal(),
-                 speed, -0.37 * speed + off_trend + 0.1 * stage.normal()};
+    return Cells{std::exp(skew + stage.normal()),
+                 stage.uniform(0, 1) < 0.03 ? NAN : 1.7e9 + level + stage.normal(), speed,
+                 -0.37 * speed + off_trend + 0.1 * stage.normal()};
   };
   stage.add_group(80, {0, 1}, [&] { return row(3.5, 0, 0); });
   stage.add_group(60, {0, 1}, [&] { return row(2.5, -2.5, 0); });
   stage.add_ordinary(ordinary, [&] { return row(0, 0, 0); });
   stage.add_group(50, {1, 2}, [&] { return row(0, stage.normal() > 0 ? 4 : -4, 0); });
   stage.add_group(40, {2, 3}, [&] { return row(0, 0, 0.45); });
-  stage.add_group(30, {0, 3}, [&] { return row(0, 0, 0); }, false);
+  stage.add_group(
+      30, {0, 3}, [&] { return row(0, 0, 0); }, false);
   return stage;
 }
 

@@ -35,17 +35,18 @@ TEST_F(RowReasonTest, OneColumnAlone) {
 TEST_F(RowReasonTest, BothColumns) {
   const RowReason reason = describe({-5, 0, 1e71, 0}, {0, 2});
   EXPECT_EQ(reason.kind, ReasonKind::both_columns);
-  EXPECT_EQ(reason.text,
-            "both columns: a is -5, below the usual 10 to 990; b is 1e+71, above the usual 10 to 990");
+  EXPECT_EQ(
+      reason.text,
+      "both columns: a is -5, below the usual 10 to 990; b is 1e+71, above the usual 10 to 990");
 }
 
 TEST_F(RowReasonTest, CombinationSaysWhatIsUsualThere) {
   const RowReason reason = describe({200, 1500, 0, 0}, {0, 1});
   EXPECT_EQ(reason.kind, ReasonKind::combination);
-  EXPECT_THAT(reason.text,
-              testing::MatchesRegex("each value is ordinary, the combination is not: a is 200, within "
-                                    "the usual 10 to 990; twice is 1500, within the usual 20 to 1980; "
-                                    "but where a is 1.. to 2.., twice is usually 3.. to [45].."));
+  EXPECT_THAT(reason.text, testing::MatchesRegex(
+                               "each value is ordinary, the combination is not: a is 200, within "
+                               "the usual 10 to 990; twice is 1500, within the usual 20 to 1980; "
+                               "but where a is 1.. to 2.., twice is usually 3.. to [45].."));
 }
 
 TEST_F(RowReasonTest, NearTheEndOfOneRangeIsNoCombination) {

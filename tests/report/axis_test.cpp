@@ -12,7 +12,8 @@ namespace {
 /// 1,000 values spread evenly from `low` to `high`.
 std::vector<double> evenly(double low, double high) {
   std::vector<double> values(1000);
-  for (std::size_t k = 0; k < values.size(); ++k) values[k] = std::lerp(low, high, static_cast<double>(k) / 999);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] = std::lerp(low, high, static_cast<double>(k) / 999);
   return values;
 }
 

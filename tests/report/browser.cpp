@@ -69,7 +69,8 @@ Browser::Browser(const std::string& html, int width)
 
   const nlohmann::json target = call("Target.createTarget", {{"url", "about:blank"}})["targetId"];
   session_ = call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}})["sessionId"];
-  for (const char* domain : {"Log", "Network", "Page", "Runtime"}) call(fmt::format("{}.enable", domain));
+  for (const char* domain : {"Log", "Network", "Page", "Runtime"})
+    call(fmt::format("{}.enable", domain));
   call("Emulation.setDeviceMetricsOverride",
        {{"width", width}, {"height", 900}, {"deviceScaleFactor", 1}, {"mobile", false}});
   call("Page.navigate", {{"url", url_}});
@@ -96,7 +97,8 @@ nlohmann::json Browser::receive() {
 }
 
 nlohmann::json Browser::call(const std::string& method, nlohmann::json parameters) {
-  nlohmann::json request = {{"id", ++calls_}, {"method", method}, {"params", std::move(parameters)}};
+  nlohmann::json request = {
+      {"id", ++calls_}, {"method", method}, {"params", std::move(parameters)}};
   if (!session_.empty()) request["sessionId"] = session_;
   const std::string bytes = request.dump();
   ::send(socket_, bytes.c_str(), bytes.size() + 1, MSG_NOSIGNAL);
@@ -116,9 +118,11 @@ nlohmann::json Browser::call(const std::string& method, nlohmann::json parameter
 }
 
 nlohmann::json Browser::evaluate(const std::string& expression) {
-  nlohmann::json answer = call("Runtime.evaluate",
-                               {{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}});
-  if (answer.contains("exceptionDetails")) throw std::runtime_error(expression + ": " + answer.dump());
+  nlohmann::json answer =
+      call("Runtime.evaluate",
+           {{"expression", expression}, {"returnByValue", true}, {"awaitPromise", true}});
+  if (answer.contains("exceptionDetails"))
+    throw std::runtime_error(expression + ": " + answer.dump());
   return answer["result"]["value"];
 }
 
@@ -127,8 +131,9 @@ std::string Browser::text(const std::string& selector) {
 }
 
 int Browser::count_visible(const std::string& selector) {
-  return evaluate(fmt::format("[...document.querySelectorAll({})].filter(e => e.checkVisibility()).length",
-                              nlohmann::json(selector).dump()));
+  return evaluate(
+      fmt::format("[...document.querySelectorAll({})].filter(e => e.checkVisibility()).length",
+                  nlohmann::json(selector).dump()));
 }
 
 nlohmann::json Browser::move_mouse_to(const std::string& selector) {
@@ -137,7 +142,8 @@ nlohmann::json Browser::move_mouse_to(const std::string& selector) {
     await new Promise(requestAnimationFrame);
     const box = target.getBoundingClientRect();
     return {{x: box.x + box.width / 2, y: box.y + box.height / 2, type: "mouseMoved"}};
-  }})({}))", element(selector)));
+  }})({}))",
+                                              element(selector)));
   call("Input.dispatchMouseEvent", mouse);
   return mouse;
 }

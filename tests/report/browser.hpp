@@ -42,7 +42,8 @@ class Browser {
   std::vector<std::string> complaints();
 
  private:
-  nlohmann::json call(const std::string& method, nlohmann::json parameters = nlohmann::json::object());
+  nlohmann::json call(const std::string& method,
+                      nlohmann::json parameters = nlohmann::json::object());
   nlohmann::json receive();
   nlohmann::json move_mouse_to(const std::string& selector);
 

@@ -15,7 +15,8 @@ using testing::StartsWith;
 
 TEST(Summary, LeadsWithWarningsThenTheRuleAndWhatWasSkipped) {
   Explanation explanation = sample_explanation();
-  explanation.table.notes = {{Note::Level::info, "read as UTF-16"}, {Note::Level::warning, "beware"}};
+  explanation.table.notes = {{Note::Level::info, "read as UTF-16"},
+                             {Note::Level::warning, "beware"}};
   const std::string summary = to_summary(explanation);
   EXPECT_THAT(summary, StartsWith("Warning: beware\n"
                                   "38 outliers among 3,038 rows, chosen by row number.\n"
@@ -31,7 +32,8 @@ TEST(Summary, ListsEveryRowOnRequest) {
   const Explanation explanation = sample_explanation();
   const std::string summary = to_summary(explanation, {.all_rows = true});
   for (const Outlier& outlier : explanation.outliers) {
-    EXPECT_THAT(summary, HasSubstr(fmt::format("row {0} (serial P-{0}): {1}\n", outlier.row, outlier.reason.text)));
+    EXPECT_THAT(summary, HasSubstr(fmt::format("row {0} (serial P-{0}): {1}\n", outlier.row,
+                                               outlier.reason.text)));
   }
 }
 
@@ -48,7 +50,8 @@ TEST(Formats, LetNoControlCharacterThrough) {
   explanation.outliers[0].label.id = explanation.outlier_rule = hostile;
   for (const std::string& text :
        {to_summary(explanation, {.all_rows = true}), to_json(explanation), to_csv(explanation)}) {
-    EXPECT_THAT(text, testing::AllOf(HasSubstr("onerror"), Not(HasSubstr("\x1b")), Not(HasSubstr("\u009b"))));
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("onerror"), Not(HasSubstr("\x1b")),
+                                     Not(HasSubstr("\u009b"))));
   }
 }
 
@@ -66,7 +69,8 @@ TEST(JsonFormat, HoldsTheDocumentedFields) {
   EXPECT_EQ(group["id"], 2);
   EXPECT_EQ(group["size"], 5);
   EXPECT_EQ(group["reason"], explanation.groups[1].reason.text);
-  EXPECT_EQ(group["plots"], R"([{"features": ["speed", "flow"], "weight": 1, "incrimination": 0.98}])"_json);
+  EXPECT_EQ(group["plots"],
+            R"([{"features": ["speed", "flow"], "weight": 1, "incrimination": 0.98}])"_json);
   EXPECT_EQ(group["rule"]["any_of"],
             R"([[{"feature": "speed", "at_least": 8}, {"feature": "flow", "at_most": 4}]])"_json);
   EXPECT_EQ(json["groups"][2]["clear"], false);
@@ -92,11 +96,13 @@ TEST(CsvFormat, PutsTheRowsOwnValuesBesideItsGroupAndReason) {
   explanation.outliers[29].label.id = "@id";
   explanation.outlier_values(29, 2) = -0.1234567890123456;
   const std::string csv = to_csv(explanation);
-  EXPECT_THAT(csv, StartsWith("row,id,time,line,group,clear,reason,group_reason,feature_x,feature_y,"
-                              "score,rarity,'=heat,group_input,speed,flow\n"));
-  EXPECT_THAT(csv, HasSubstr("\n3029,'@id,2023-11-16 03:13:20,3031,1,true,missing values keep it out of "
-                             "the plots,\"'=heat alone is high: =heat >= 7.2 in 30 of 30 rows, against 0% "
-                             "of ordinary rows\",,,,,14.5,,-0.1234567890123456,10\n"));
+  EXPECT_THAT(csv,
+              StartsWith("row,id,time,line,group,clear,reason,group_reason,feature_x,feature_y,"
+                         "score,rarity,'=heat,group_input,speed,flow\n"));
+  EXPECT_THAT(
+      csv, HasSubstr("\n3029,'@id,2023-11-16 03:13:20,3031,1,true,missing values keep it out of "
+                     "the plots,\"'=heat alone is high: =heat >= 7.2 in 30 of 30 rows, against 0% "
+                     "of ordinary rows\",,,,,14.5,,-0.1234567890123456,10\n"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 39);
 }
 
@@ -105,8 +111,9 @@ TEST(NpyFormat, HasNumPysHeaderAndTheCellsInRowOrder) {
   arrays.scores(0, 1) = 1;
   const std::vector<NamedFile> files = to_npy(arrays);
   EXPECT_EQ(files[0].name, "X.npy");
-  EXPECT_THAT(files[0].bytes, StartsWith(std::string("\x93NUMPY\1\0v\0", 10) +
-                                         "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"));
+  EXPECT_THAT(files[0].bytes,
+              StartsWith(std::string("\x93NUMPY\1\0v\0", 10) +
+                         "{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"));
   EXPECT_EQ(files[0].bytes.substr(127, 9), std::string("\n\0\0\0\0\0\0\x80\x3f", 9));
   EXPECT_EQ(files[0].bytes.size(), 128 + 6 * 4);
   EXPECT_THAT(files[1].bytes, HasSubstr("'<i4'"));

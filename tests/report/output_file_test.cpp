@@ -26,7 +26,9 @@ class OutputFileTest : public testing::Test {
     file.commit();
   }
 
-  [[nodiscard]] auto entries() const { return std::distance(fs::directory_iterator(folder.path()), {}); }
+  [[nodiscard]] auto entries() const {
+    return std::distance(fs::directory_iterator(folder.path()), {});
+  }
 
   TempFolder folder;
 };
@@ -69,16 +71,20 @@ TEST_F(OutputFileTest, RefusesAnInputUnderAnyName) {
   fs::create_symlink(input, folder / "soft");
   fs::create_hard_link(input, folder / "hard");
   for (const char* name : {"in.csv", "./in.csv", "soft", "hard"}) {
-    EXPECT_THAT([&] { OutputFile(folder / name, {"", input}); },
-                testing::ThrowsMessage<InputError>(testing::HasSubstr("is an input")));
+    EXPECT_THAT(
+        [&] {
+          OutputFile(folder / name, {"", input});
+        },
+        testing::ThrowsMessage<InputError>(testing::HasSubstr("is an input")));
   }
 }
 
 TEST_F(OutputFileTest, RefusesAtOnceWhatCannotBeWritten) {
   const fs::path file = folder.write("file", "");
   fs::create_symlink("loop", folder / "loop");
-  for (const fs::path& path : {folder.path(), folder / "absent/out", folder / "absent/", file / "out",
-                               folder / "loop", folder / std::string(300, 'n'), fs::path()}) {
+  for (const fs::path& path :
+       {folder.path(), folder / "absent/out", folder / "absent/", file / "out", folder / "loop",
+        folder / std::string(300, 'n'), fs::path()}) {
     EXPECT_THROW(OutputFile{path}, InputError) << path;
   }
 }
@@ -104,7 +110,9 @@ TEST_F(OutputFileTest, AppendsToAFileThatIsNamedByItsDescriptor) {
   EXPECT_EQ(read_file(log), "before after");
 }
 
-TEST_F(OutputFileTest, ReportsAFullDisk) { EXPECT_THROW(save("/dev/full", "x"), std::system_error); }
+TEST_F(OutputFileTest, ReportsAFullDisk) {
+  EXPECT_THROW(save("/dev/full", "x"), std::system_error);
+}
 
 TEST_F(OutputFileTest, KnowsWhenTwoWouldCollide) {
   fs::create_symlink("out", folder / "link");

@@ -44,7 +44,8 @@ void expect_choosing_a_row(Browser& browser, const Explanation& explanation) {
   EXPECT_THAT(browser.text("#detail-verdict"), StartsWith("Group 1, 2023-11-14 23:13:20. Clear"));
   EXPECT_EQ(browser.text("#detail-reason"), explanation.outliers[1].reason.text);
   EXPECT_THAT(browser.text("#detail-values tbody tr"), StartsWith("heat7.5 ▲"));
-  EXPECT_THAT(browser.text("#detail-plot"), testing::AllOf(HasSubstr("flow"), HasSubstr("row 3001")));
+  EXPECT_THAT(browser.text("#detail-plot"),
+              testing::AllOf(HasSubstr("flow"), HasSubstr("row 3001")));
   EXPECT_EQ(browser.count_visible("#groups .mark"), 3);
   EXPECT_EQ(browser.count_visible("#timeline .mark"), 1);
 
@@ -53,7 +54,8 @@ void expect_choosing_a_row(Browser& browser, const Explanation& explanation) {
     const mark = document.querySelector("#group-1 .mark").transform.baseVal[0].matrix;
     const dot = document.querySelectorAll("#group-1 g.members circle")[1];
     return Math.hypot(mark.e - dot.cx.baseVal.value, mark.f - dot.cy.baseVal.value);
-  })())"), 1.5);
+  })())"),
+            1.5);
 }
 
 void expect_pointing(Browser& browser) {
@@ -136,7 +138,8 @@ TEST(Page, StaysUnderFiveMegabytesWithTenThousandOutliersInTwentyGroups) {
     return cells;
   };
   stage.add_ordinary(4000, [&] { return row(width); });
-  for (std::size_t k = 0; k < 20; ++k) stage.add_group(500, {2 * k, 2 * k + 1}, [&] { return row(k); });
+  for (std::size_t k = 0; k < 20; ++k)
+    stage.add_group(500, {2 * k, 2 * k + 1}, [&] { return row(k); });
   Explanation explanation = stage.explain();
   for (Group& group : explanation.groups) {
     const std::size_t second = group.plots[0].features.second;

@@ -54,7 +54,8 @@ TEST(SvgFiles, AreWellFormedAndNamedWithoutTheTablesText) {
   for (const NamedFile& file : files) {
     names.push_back(file.name);
     for (ParsedSvg::Element& element : ParsedSvg(file.bytes).elements) {
-      EXPECT_THAT(element[""], testing::MatchesRegex("svg|title|style|rect|g|path|circle|text|tspan"));
+      EXPECT_THAT(element[""],
+                  testing::MatchesRegex("svg|title|style|rect|g|path|circle|text|tspan"));
     }
   }
   EXPECT_THAT(names, testing::ElementsAre("group-1-plot-1.svg", "group-1-plot-2.svg",
@@ -68,7 +69,9 @@ TEST(SvgFiles, DrawTheThresholdBetweenTheGroupAndTheOrdinaryRows) {
   EXPECT_THAT(plot.text, HasSubstr("1 of the group's 30 rows cannot be drawn"));
   const int limit = std::stoi(plot.attribute("limit", "d").at(0).substr(1));
   const std::vector<std::string> members = plot.attribute("", "cx");
-  EXPECT_EQ(std::ranges::count_if(members, [&](const auto& x) { return !x.empty() && std::stoi(x) >= limit; }), 29);
+  EXPECT_EQ(std::ranges::count_if(
+                members, [&](const auto& x) { return !x.empty() && std::stoi(x) >= limit; }),
+            29);
   std::istringstream dots(plot.attribute("ordinary fine", "d").at(0).substr(1));
   for (std::string dot; std::getline(dots, dot, 'M');) EXPECT_LT(std::stoi(dot), limit);
 }
@@ -82,7 +85,9 @@ TEST(SvgFiles, GiveAColumnOneRangeInAllPlots) {
 TEST(SvgFiles, CountTheRowsThatOneDotHides) {
   Stage stage({"a", "b"});
   int made = 0;
-  stage.add_ordinary(11'488, [&] { return ++made % 2 == 0 ? Cells{0, 0} : Cells{stage.normal(), stage.normal()}; });
+  stage.add_ordinary(11'488, [&] {
+    return ++made % 2 == 0 ? Cells{0, 0} : Cells{stage.normal(), stage.normal()};
+  });
   stage.add_group(12, {0, 1}, [] { return Cells{7, 7}; });
   EXPECT_THAT(ParsedSvg(to_svg(stage.explain())[0].bytes).text,
               testing::AllOf(HasSubstr("5,744 ordinary rows12 rows")));
@@ -99,13 +104,15 @@ TEST(SvgFiles, KeepLoneOrdinaryRowsThatTheSampleMissed) {
   EXPECT_THAT(edge.at({0, 1}), testing::Each(testing::Field(&EdgeRow::row, testing::Lt(60'002))));
 
   ParsedSvg plot(to_svg(explanation, edge)[0].bytes);
-  EXPECT_THAT(plot.attribute("ordinary fine", "data-rows"), Contains(testing::EndsWith(" 60000 60001")));
+  EXPECT_THAT(plot.attribute("ordinary fine", "data-rows"),
+              Contains(testing::EndsWith(" 60000 60001")));
   EXPECT_FALSE(plot.attribute("density", "d").empty());
 }
 
 TEST(PlotText, IsShortenedAndWrappedBetweenCharacters) {
   EXPECT_EQ(shorten_text("軸受の温度センサー（摂氏）", 12), "軸受の…氏）");
-  EXPECT_THAT(wrap_text("one two 温度温度温度", 8), testing::ElementsAre("one two ", "温度温度", "温度"));
+  EXPECT_THAT(wrap_text("one two 温度温度温度", 8),
+              testing::ElementsAre("one two ", "温度温度", "温度"));
 }
 
 }  // namespace

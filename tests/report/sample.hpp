@@ -41,11 +41,15 @@ inline Explanation sample_explanation(const std::string& first_name = "heat") {
   explanation.groups[0].plots.push_back({{0, 2}, 0.5, 1});
 
   Selection& own = explanation.selection;
-  own = {.lambda = 9, .pairs = {{0, 1}, {1, 2}, {2, 3}}, .weights = {3, 3}, .incrimination = {0.98, 1}};
+  own = {.lambda = 9,
+         .pairs = {{0, 1}, {1, 2}, {2, 3}},
+         .weights = {3, 3},
+         .incrimination = {0.98, 1}};
   own.weights(0, 0) = own.weights(2, 1) = own.weights(1, 2) = 1;
   for (const Group& group : explanation.groups) own.plots.push_back(group.plots);
   const Plot shared = {{0, 2}, 0.58, 0.7};
-  explanation.alternatives = {{1, {shared.features}, {1, 3, 0.58F}, {{shared}, {shared}, {shared}}, {0.7, 0.7}}};
+  explanation.alternatives = {
+      {1, {shared.features}, {1, 3, 0.58F}, {{shared}, {shared}, {shared}}, {0.7, 0.7}}};
   explanation.global_plots = {shared};
   explanation.global_incrimination = {{0.9}, {0.4}, {0.6}};
   return explanation;
