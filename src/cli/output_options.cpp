@@ -146,15 +146,18 @@ void Outputs::write(const Explanation& explanation, const Table& table, Console&
   if (options_.dump) {
     fill_folder(*options_.dump, explanation.arrays ? to_npy(*explanation.arrays) : to_npy({}));
   }
-  // Only now, so that a failure above replaces none of them.
-  for (OutputFile& file : files_) file.commit();
   if (context.on_timing && (!files_.empty() || options_.svg || options_.dump)) {
     context.on_timing(
         "write", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
+  commit(to_summary(explanation, options_.summary), console);
+}
 
+void Outputs::commit(const std::string& summary, Console& console) {
+  if (stop_requested()) throw Cancelled();
+  for (OutputFile& file : files_) file.commit();
   if (!console.quiet() && std::ranges::none_of(files_, &OutputFile::is_standard_output)) {
-    OutputFile("-").write(to_summary(explanation, options_.summary));
+    OutputFile("-").write(summary);
   }
 }
 

@@ -24,22 +24,25 @@ struct OutputOptions {
 /// --report, --svg, --json, --csv, --dump and --all-rows.
 void add_output_options(CLI::App& command, OutputOptions& options);
 
-/// Everything that one run of `explain` writes.
+/// Everything that one run writes.
 class Outputs {
  public:
   /// Make it before the work starts. Throws InputError if a path cannot be written, is one of
   /// `inputs`, or is given twice. The first input is the table, and names the report.
   Outputs(OutputOptions options, std::vector<std::string> inputs);
 
-  /// A further file, under the same checks. The caller fills it, and `write` commits it.
+  /// A further file, under the same checks. The caller fills it.
   OutputFile& add_file(const std::string& path);
 
   /// Asks for the parts of an explanation that only some outputs need.
   void request_parts(Options& options) const;
 
-  /// Writes the files, then the summary, unless the console is quiet or a file took standard
-  /// output.
+  /// Fills the files that the options name, and commits.
   void write(const Explanation& explanation, const Table& table, Console& console);
+
+  /// Puts all files in place, so that an earlier failure replaces none. Then prints `summary`,
+  /// unless the console is quiet or a file took standard output.
+  void commit(const std::string& summary, Console& console);
 
  private:
   using NameTest = bool (*)(const std::string&);

@@ -1,4 +1,5 @@
 lpexplain_sources(lpexplain
+  group_reason.cpp
   limit.cpp
   numbers.cpp
   ordinary_sample.cpp

@@ -40,10 +40,12 @@ UsualRange round_outwards(double low, double high) {
           ceil_to_digits(high, digits_against(high, high - low, 3))};
 }
 
-OrdinarySample::Spread spread_of(std::span<const double> values) {
+std::optional<OrdinarySample::Spread> spread_of(std::span<const double> values) {
+  if (values.empty()) return {};
   const auto [low, inner_low] = tail_percentiles(values, std::less());
   const auto [high, inner_high] = tail_percentiles(values, std::greater());
-  return {.usual = round_outwards(low, high), .middle = {inner_low, inner_high}};
+  return OrdinarySample::Spread{.usual = round_outwards(low, high),
+                                .middle = round_outwards(inner_low, inner_high)};
 }
 
 /// Distinct values that cut a column into slices of about equal count.
@@ -68,8 +70,11 @@ OrdinarySample::Column& OrdinarySample::load(std::size_t column) {
   Column& loaded = slot.emplace();
   loaded.values.resize(rows_.rows());
   for (std::size_t row = 0; row < rows_.rows(); ++row) loaded.values[row] = rows_(row, column);
-  const std::vector<double> values = present(loaded.values);
-  if (!values.empty()) loaded.spread = spread_of(values);
+  if (std::ranges::none_of(loaded.values, [](double value) { return std::isnan(value); })) {
+    loaded.spread = spread_of(loaded.values);
+  } else {
+    loaded.spread = spread_of(present(loaded.values));
+  }
   return loaded;
 }
 
@@ -92,7 +97,8 @@ std::optional<OrdinarySample::Slice> OrdinarySample::slice(std::size_t column, s
         present(pick<double>(load(column).values, [&](std::size_t k) {
           return static_cast<int>(keys[k] >= near.low) & static_cast<int>(keys[k] <= near.high);
         }));
-    if (values.size() >= fewest_in_slice) entry->second = {near, spread_of(values).usual};
+    const std::optional<Spread> spread = spread_of(values);
+    if (spread && values.size() >= fewest_in_slice) entry->second = {near, spread->usual};
   }
   return entry->second;
 }

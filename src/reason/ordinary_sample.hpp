@@ -17,7 +17,7 @@ class OrdinarySample {
  public:
   struct Spread {
     UsualRange usual;
-    UsualRange middle;  ///< The 5th to the 95th percentile, not rounded.
+    UsualRange middle;  ///< The 5th to the 95th percentile.
   };
   /// What is usual for one column among the rows that have another column in `given`.
   struct Slice {

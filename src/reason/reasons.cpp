@@ -3,25 +3,26 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "reason/group_reason.hpp"
 #include "reason/members.hpp"
 #include "reason/numbers.hpp"
 #include "reason/rule.hpp"
-#include "reason/rule_search.hpp"
 #include "support/progress.hpp"
 #include "support/threads.hpp"
 
 namespace lpexplain {
 namespace {
 
-constexpr std::size_t rows_to_search = 4096;  // Enough to place a threshold to about 0.1%.
+constexpr std::size_t rows_to_search = 4096;   // Enough to place a threshold to about 0.1%.
+constexpr std::size_t rows_per_slice = 16384;  // Between checks for a request to stop.
 
 /// Some features of some rows, copied column by column.
 class Excerpt {
@@ -63,8 +64,6 @@ RowNumber ordinary_rows(const Explanation& explanation) {
   return explanation.table.rows - std::ssize(explanation.outliers);
 }
 
-bool can_have_rule(const Group& group) { return group.clear == true && !group.plots.empty(); }
-
 RowReason row_reason(const Explanation& explanation, std::size_t index, RowDescriber& describer) {
   const Outlier& outlier = explanation.outliers[index];
   const std::span<const double> values = explanation.outlier_values.row(index);
@@ -105,91 +104,10 @@ bool mostly_usual(const Explanation& explanation, FeaturePair pair,
   return lead > 0;
 }
 
-/// Whether ordinary rows meet each clause far less often than its thresholds would by chance.
-bool breaks_a_relation(std::span<const Clause> clauses, const FeatureColumns& ordinary) {
-  const auto share = [&](const Clause& clause) {
-    return static_cast<double>(count_matches({&clause, 1}, ordinary)) /
-           static_cast<double>(ordinary.rows);
-  };
-  return std::ranges::all_of(clauses, [&](const Clause& clause) {
-    return clause.size() == 2 && share(clause) < share({clause[0]}) * share({clause[1]}) / 3;
-  });
-}
-
-std::string both_names(const Explanation& explanation, FeaturePair pair) {
-  return explanation.features[pair.first] + " and " + explanation.features[pair.second];
-}
-
-constexpr std::string_view only_together = "each value is ordinary, the combination is not";
-
-/// The kind of a group's rule, and the words that lead up to it.
-GroupReason introduce_rule(const Explanation& explanation, std::span<const Clause> clauses,
-                           bool usual, const std::string& columns, const FeatureColumns& ordinary) {
-  const auto state = [&](const Threshold& threshold) {
-    return explanation.features[threshold.feature] + (threshold.at_least ? " is high" : " is low");
-  };
-  const Threshold& first = clauses[0][0];
-  const std::string& name = explanation.features[first.feature];
-  const char* side = clauses.size() > 1 ? "too low or too high" : first.at_least ? "high" : "low";
-  if (first.slope != 0) {
-    return {ReasonKind::combination,
-            fmt::format("{} is {} for its {} ({})", name, side, explanation.features[first.other],
-                        usual ? only_together : "off the usual trend")};
-  }
-  if (std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; })) {
-    return {ReasonKind::one_column, first.feature == clauses.back()[0].feature
-                                        ? fmt::format("{} alone is {}", name, side)
-                                        : fmt::format("{} or {} (either column alone)",
-                                                      state(first), state(clauses.back()[0]))};
-  }
-  const std::string sides = clauses.size() == 1 ? state(first) + " and " + state(clauses[0][1])
-                                                : "two kinds of row in " + columns;
-  if (usual && breaks_a_relation(clauses, ordinary)) {
-    return {ReasonKind::combination, fmt::format("{} ({})", sides, only_together)};
-  }
-  return {ReasonKind::both_columns, sides + " (both columns)"};
-}
-
-GroupReason reason_without_rule(const Explanation& explanation, const Group& group, bool usual) {
-  if (group.plots.empty()) {
-    return {ReasonKind::missing_values, "missing values keep these rows out of every plot"};
-  }
-  if (!group.clear) return {ReasonKind::not_judged, "too few ordinary rows to judge"};
-  if (!*group.clear) {
-    return {
-        ReasonKind::nothing_stands_out,
-        "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
-  }
-  const std::string columns = both_names(explanation, group.plots[0].features);
-  if (usual) {
-    return {ReasonKind::combination,
-            fmt::format("in {}, {}; no simple rule holds", columns, only_together)};
-  }
-  return {ReasonKind::no_simple_rule,
-          fmt::format("they stand out in {}, but no simple rule holds", columns)};
-}
-
-/// Its text still lacks the rule and the counts.
-GroupReason draft_group_reason(const Explanation& explanation, const Group& group,
-                               std::span<const std::size_t> members, bool usual,
-                               const FeatureColumns& ordinary) {
-  if (!can_have_rule(group)) return reason_without_rule(explanation, group, usual);
-  const FeaturePair pair = group.plots[0].features;
-  const Excerpt excerpt(explanation, explanation.outlier_values,
-                        std::array{pair.first, pair.second}, members);
-  std::vector<Clause> clauses = find_group_rule(pair, excerpt.columns(), ordinary, usual);
-  const std::int64_t matches = count_matches(clauses, excerpt.columns());
-  if (matches == 0) return reason_without_rule(explanation, group, usual);
-  GroupReason reason =
-      introduce_rule(explanation, clauses, usual, both_names(explanation, pair), ordinary);
-  reason.rule = spell_rule(std::move(clauses), explanation.features);
-  reason.rule->matches = matches;
-  return reason;
-}
-
 /// Counts over the whole table, less the outliers.
 void count_in_table(const Explanation& explanation, std::span<Rule* const> rules,
                     const FeatureColumns& outliers, const Table& table, const Context& context) {
+  if (rules.empty()) return;
   std::set<std::size_t> features;
   for (Rule* rule : rules) {
     rule->ordinary_matches = -count_matches(rule->clauses, outliers);
@@ -233,47 +151,16 @@ std::vector<std::size_t> rule_features(const Explanation& explanation) {
   return {features.begin(), features.end()};
 }
 
-void add_group_reasons(Explanation& explanation, RowDescriber& describer, const Table& table,
-                       const Context& context) {
-  const std::vector<std::size_t> features = rule_features(explanation);
-  const std::size_t sampled = explanation.ordinary_values.rows();
-  const bool complete = std::cmp_equal(sampled, ordinary_rows(explanation));
-  const Excerpt ordinary(explanation, explanation.ordinary_values, features,
-                         first_rows(complete ? sampled : std::min(sampled, rows_to_search)));
-  const Excerpt outliers(explanation, explanation.outlier_values, features,
-                         first_rows(explanation.outliers.size()));
-  const FeatureColumns searched = head(ordinary.columns(), rows_to_search);
-
-  const auto members = members_by_group(explanation);
-  std::vector<bool> usual(members.size());
-  for (std::size_t k = 0; k < members.size(); ++k) {
-    const Group& group = explanation.groups[k];
-    usual[k] = can_have_rule(group) &&
-               mostly_usual(explanation, group.plots[0].features, members[k], describer);
-  }
-  parallel_for(members.size(), [&](std::size_t k) {
-    Group& group = explanation.groups[k];
-    group.reason = draft_group_reason(explanation, group, members[k], usual[k], searched);
-  });
+std::vector<Rule*> all_rules(Explanation& explanation) {
   std::vector<Rule*> rules;
   for (Group& group : explanation.groups) {
     if (group.reason.rule) rules.push_back(&*group.reason.rule);
   }
-  std::vector<Clause> headline = find_headline_rule(features, outliers.columns(), searched);
-  if (!headline.empty()) {
-    Rule& rule =
-        explanation.headline_rule.emplace(spell_rule(std::move(headline), explanation.features));
-    rule.matches = count_matches(rule.clauses, outliers.columns());
-    rules.push_back(&rule);
-  }
+  if (explanation.headline_rule) rules.push_back(&*explanation.headline_rule);
+  return rules;
+}
 
-  if (complete) {
-    for (Rule* rule : rules)
-      rule->ordinary_matches = count_matches(rule->clauses, ordinary.columns());
-  } else if (!rules.empty()) {
-    count_in_table(explanation, rules, outliers.columns(), table, context);
-  }
-
+void add_counts_to_text(Explanation& explanation) {
   for (Group& group : explanation.groups) {
     if (!group.reason.rule) continue;
     group.reason.text +=
@@ -290,14 +177,55 @@ void add_group_reasons(Explanation& explanation, RowDescriber& describer, const 
 }  // namespace
 
 void add_reasons(Explanation& explanation, const Table& table, const Context& context) {
-  if (explanation.outliers.empty()) return;
+  const std::size_t outlier_count = explanation.outliers.size();
+  if (outlier_count == 0) return;
   const Progress progress(context, "reasons");
+  const std::vector<std::size_t> features = rule_features(explanation);
+  const std::size_t sampled = explanation.ordinary_values.rows();
+  const bool complete = std::cmp_equal(sampled, ordinary_rows(explanation));
+  const Excerpt ordinary(explanation, explanation.ordinary_values, features,
+                         first_rows(complete ? sampled : std::min(sampled, rows_to_search)));
+  const Excerpt outliers(explanation, explanation.outlier_values, features,
+                         first_rows(outlier_count));
+  const FeatureColumns searched = head(ordinary.columns(), rows_to_search);
+
+  // The describer serves one thread, so the groups take what they need of it first.
   RowDescriber describer(explanation.ordinary_values, explanation.table.features);
-  for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
-    explanation.outliers[k].reason = row_reason(explanation, k, describer);
+  const auto describe_rows = [&](std::size_t first) {
+    for (std::size_t k = first; k < std::min(outlier_count, first + rows_per_slice); ++k) {
+      explanation.outliers[k].reason = row_reason(explanation, k, describer);
+    }
+  };
+  std::vector<std::function<void()>> tasks = {[&] { describe_rows(0); }};
+  const auto members = members_by_group(explanation);
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    Group& group = explanation.groups[k];
+    const bool usual = can_have_rule(group) &&
+                       mostly_usual(explanation, group.plots[0].features, members[k], describer);
+    tasks.emplace_back([&, k, usual] {
+      const Excerpt own(explanation, explanation.outlier_values, features, members[k]);
+      group.reason = draft_group_reason(explanation, group, own.columns(), searched, usual);
+    });
   }
-  progress.reach(0.5);
-  add_group_reasons(explanation, describer, table, context);
+  tasks.emplace_back([&] {
+    explanation.headline_rule =
+        draft_headline_rule(explanation, features, outliers.columns(), searched);
+  });
+  parallel_for(tasks.size(), [&](std::size_t k) { tasks[k](); });
+  for (std::size_t first = rows_per_slice; first < outlier_count; first += rows_per_slice) {
+    progress.reach(static_cast<double>(first) / static_cast<double>(outlier_count));
+    describe_rows(first);
+  }
+
+  const std::vector<Rule*> rules = all_rules(explanation);
+  if (complete) {
+    for (Rule* rule : rules) {
+      rule->ordinary_matches = count_matches(rule->clauses, ordinary.columns());
+    }
+  } else {
+    count_in_table(explanation, rules, outliers.columns(), table, context);
+  }
+  add_counts_to_text(explanation);
   progress.finish();
 }
 

@@ -65,12 +65,14 @@ RowReason RowDescriber::describe(std::span<const double> values, std::size_t fir
   };
   auto range = &OrdinarySample::Spread::usual;
   const auto clause = [&](std::size_t column) {
-    std::string text = describe_value(values[column], column);
+    const double value = values[column];
     const auto& spread = sample_->spread(column);
-    if (spread && spread->usual.holds(values[column]) && outside(column, range)) {
-      text += values[column] > spread->middle.high ? " but in its top 5%" : " but in its bottom 5%";
+    if (!spread || range == &OrdinarySample::Spread::usual || !outside(column, range)) {
+      return describe_value(value, column);
     }
-    return text;
+    return fmt::format("{} is {}, {} the {} that holds 90% of ordinary rows", names_[column],
+                       number_text(shown_value(value, spread->middle)),
+                       value > spread->middle.high ? "above" : "below", range_text(spread->middle));
   };
   const auto on_both = [&](ReasonKind kind, std::string_view lead, std::string_view end = "") {
     return RowReason{kind, fmt::format("{}: {}; {}{}", lead, clause(first), clause(second), end)};

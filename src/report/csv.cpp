@@ -15,15 +15,6 @@
 namespace lpexplain {
 namespace {
 
-std::vector<std::string> fixed_names(const TableInfo& table) {
-  std::vector<std::string> names = {"row"};
-  if (!table.id_column.empty()) names.emplace_back("id");
-  if (!table.time_column.empty()) names.emplace_back("time");
-  names.insert(names.end(), {"line", "group", "clear", "reason", "group_reason", "feature_x",
-                             "feature_y", "score", "rarity"});
-  return names;
-}
-
 /// Excel reads a CSV file in a local code page, where these signs would come out garbled.
 std::string with_ascii_signs(std::string text) {
   for (const auto& [sign, ascii] : {std::pair<std::string_view, std::string_view>("≥", ">="),
@@ -39,17 +30,48 @@ std::string with_ascii_signs(std::string text) {
 
 }  // namespace
 
-std::string csv_header(std::vector<std::string> names, const std::vector<std::string>& features) {
+std::string csv_figure(std::optional<double> value) {
+  return value ? fmt::format("{:.6g}", *value) : "";
+}
+
+std::string csv_header(const TableInfo& table, const std::vector<std::string>& middle_names,
+                       const std::vector<std::string>& value_names) {
+  std::vector<std::string> names = {"row"};
+  if (!table.id_column.empty()) names.emplace_back("id");
+  if (!table.time_column.empty()) names.emplace_back("time");
+  names.emplace_back("line");
+  names.insert(names.end(), middle_names.begin(), middle_names.end());
+  names.insert(names.end(), {"feature_x", "feature_y", "score", "rarity"});
+
   const auto holds = [](const std::vector<std::string>& list, const std::string& name) {
     return std::ranges::find(list, name) != list.end();
   };
-  for (const std::string& feature : features) {
+  for (const std::string& feature : value_names) {
     std::string name = feature;
-    while (holds(names, name) || (name != feature && holds(features, name))) name += "_input";
+    while (holds(names, name) || (name != feature && holds(value_names, name))) name += "_input";
     names.push_back(name);
   }
   std::ranges::transform(names, names.begin(), csv_field);
   return fmt::format("{}\n", fmt::join(names, ","));
+}
+
+std::string csv_line(const TableInfo& table, std::span<const std::string> features,
+                     const Outlier& outlier, std::initializer_list<std::string> middle_fields,
+                     std::span<const double> values) {
+  std::string line = fmt::to_string(outlier.row);
+  const auto add = [&](std::string_view field) { line.append(",").append(field); };
+  const RowLabel& label = outlier.label;
+  if (!table.id_column.empty()) add(csv_field(label.id));
+  if (!table.time_column.empty()) add(label.time ? time_text(*label.time) : "");
+  add(label.line ? fmt::to_string(*label.line) : "");
+  for (const std::string& field : middle_fields) add(field);
+  const std::optional<FeaturePair>& shown = outlier.shown_pair;
+  add(shown ? csv_field(features[shown->first]) : "");
+  add(shown ? csv_field(features[shown->second]) : "");
+  add(csv_figure(outlier.score));
+  add(csv_figure(outlier.rarity));
+  for (const double value : values) add(std::isnan(value) ? "" : fmt::to_string(value));
+  return line += '\n';
 }
 
 std::string to_csv(const Explanation& explanation) {
@@ -59,30 +81,15 @@ std::string to_csv(const Explanation& explanation) {
     group_reasons.push_back(csv_field(with_ascii_signs(group.reason.text)));
   }
 
-  std::string csv = csv_header(fixed_names(explanation.table), explanation.table.features);
-  const auto add = [&](std::string_view field) { csv.append(",").append(field); };
-  const auto add_figure = [&](std::optional<double> value) {
-    add(value ? fmt::format("{:.6g}", *value) : "");
-  };
+  const TableInfo& table = explanation.table;
+  std::string csv = csv_header(table, {"group", "clear", "reason", "group_reason"}, table.features);
   for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
     const Outlier& outlier = explanation.outliers[k];
-    const RowLabel& label = outlier.label;
-    csv += fmt::to_string(outlier.row);
-    if (!explanation.table.id_column.empty()) add(csv_field(label.id));
-    if (!explanation.table.time_column.empty()) add(label.time ? time_text(*label.time) : "");
-    add(label.line ? fmt::to_string(*label.line) : "");
-    add(fmt::to_string(outlier.group + 1));
-    add(outlier.clear ? fmt::to_string(*outlier.clear) : "");
-    add(csv_field(outlier.reason.text));
-    add(group_reasons[outlier.group]);
-    add(outlier.shown_pair ? csv_field(explanation.features[outlier.shown_pair->first]) : "");
-    add(outlier.shown_pair ? csv_field(explanation.features[outlier.shown_pair->second]) : "");
-    add_figure(outlier.score);
-    add_figure(outlier.rarity);
-    for (const double value : explanation.outlier_values.row(k)) {
-      add(std::isnan(value) ? "" : fmt::to_string(value));
-    }
-    csv += '\n';
+    csv += csv_line(
+        table, explanation.features, outlier,
+        {fmt::to_string(outlier.group + 1), outlier.clear ? fmt::to_string(*outlier.clear) : "",
+         csv_field(outlier.reason.text), group_reasons[outlier.group]},
+        explanation.outlier_values.row(k));
   }
   return csv;
 }

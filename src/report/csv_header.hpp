@@ -1,12 +1,26 @@
+// The lines of a CSV file of outliers, around the fields that differ by command.
 #pragma once
 
+#include <initializer_list>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "lpexplain/explanation.hpp"
+
 namespace lpexplain {
 
-/// The first line of a CSV file: `names`, then `features`. Scripts rely on `names`, so a feature
-/// with one of them gets "_input" after it.
-std::string csv_header(std::vector<std::string> names, const std::vector<std::string>& features);
+/// The row and its labels, `middle_names`, its shown pair and figures, then `value_names`. Scripts
+/// rely on the others, so a value with one of their names gets "_input" after it.
+std::string csv_header(const TableInfo& table, const std::vector<std::string>& middle_names,
+                       const std::vector<std::string>& value_names);
+
+/// A line under that header. `middle_fields` are escaped already.
+std::string csv_line(const TableInfo& table, std::span<const std::string> features,
+                     const Outlier& outlier, std::initializer_list<std::string> middle_fields,
+                     std::span<const double> values);
+
+std::string csv_figure(std::optional<double> value);
 
 }  // namespace lpexplain

@@ -49,32 +49,11 @@ Json group_json(const Explanation& explanation, std::size_t index) {
           {"plots", plots}};
 }
 
-Json outlier_json(const Explanation& explanation, const Outlier& outlier) {
-  Json entry;
-  entry["row"] = outlier.row;
-  if (!explanation.table.id_column.empty()) entry["id"] = outlier.label.id;
-  if (outlier.label.time) entry["time"] = time_text(*outlier.label.time);
-  entry["group"] = outlier.group + 1;
-  entry["best_pair"] = pair_json(explanation.features, outlier.best_pair);
-  entry["shown_pair"] = pair_json(explanation.features, outlier.shown_pair);
-  entry["score"] = figure_json(outlier.score);
-  entry["rarity"] = figure_json(outlier.rarity);
-  entry["clear"] = or_null(outlier.clear);
-  entry["reason"] = outlier.reason.text;
-  entry["reason_kind"] = reason_kind_name(outlier.reason.kind);
-  return entry;
-}
-
 /// All but the groups and the outliers.
 Json overview_json(const Explanation& explanation) {
   Json skipped = Json::array();
   for (const SkippedColumn& column : explanation.table.skipped_columns) {
     skipped.push_back({{"name", column.name}, {"reason", column.reason}});
-  }
-  Json notes = Json::array();
-  for (const Note& note : explanation.table.notes) {
-    notes.push_back(
-        {{"level", note.level == Note::Level::warning ? "warning" : "info"}, {"text", note.text}});
   }
   Json incrimination = Json::array();
   for (const double value : explanation.selection.incrimination) {
@@ -85,7 +64,7 @@ Json overview_json(const Explanation& explanation) {
           {"rows", explanation.table.rows},
           {"features", explanation.features},
           {"skipped_columns", skipped},
-          {"notes", notes},
+          {"notes", notes_json(explanation.table)},
           {"outlier_rule", explanation.outlier_rule},
           {"method", method_name(explanation.options.method)},
           {"seed", explanation.options.seed},
@@ -107,6 +86,32 @@ void add_json_list(std::string& text, std::string_view key, std::size_t size, co
 
 }  // namespace
 
+Json outlier_json(const TableInfo& table, std::span<const std::string> features,
+                  const Outlier& outlier) {
+  Json entry;
+  entry["row"] = outlier.row;
+  if (!table.id_column.empty()) entry["id"] = outlier.label.id;
+  if (outlier.label.time) entry["time"] = time_text(*outlier.label.time);
+  entry["group"] = outlier.group + 1;
+  entry["best_pair"] = pair_json(features, outlier.best_pair);
+  entry["shown_pair"] = pair_json(features, outlier.shown_pair);
+  entry["score"] = figure_json(outlier.score);
+  entry["rarity"] = figure_json(outlier.rarity);
+  entry["clear"] = or_null(outlier.clear);
+  entry["reason"] = outlier.reason.text;
+  entry["reason_kind"] = reason_kind_name(outlier.reason.kind);
+  return entry;
+}
+
+Json notes_json(const TableInfo& table) {
+  Json notes = Json::array();
+  for (const Note& note : table.notes) {
+    notes.push_back(
+        {{"level", note.level == Note::Level::warning ? "warning" : "info"}, {"text", note.text}});
+  }
+  return notes;
+}
+
 std::string to_json(const Explanation& explanation) {
   std::string text = "{\n";
   const Json overview = overview_json(explanation);
@@ -116,8 +121,9 @@ std::string to_json(const Explanation& explanation) {
   add_json_list(text, "groups", explanation.groups.size(),
                 [&](std::size_t k) { return group_json(explanation, k); });
   text += ",\n";
-  add_json_list(text, "outliers", explanation.outliers.size(),
-                [&](std::size_t k) { return outlier_json(explanation, explanation.outliers[k]); });
+  add_json_list(text, "outliers", explanation.outliers.size(), [&](std::size_t k) {
+    return outlier_json(explanation.table, explanation.features, explanation.outliers[k]);
+  });
   return text += "\n}\n";
 }
 

@@ -26,6 +26,11 @@ inline Json pair_json(std::span<const std::string> features, std::optional<Featu
   return pair ? Json::array({features[pair->first], features[pair->second]}) : Json();
 }
 
+Json outlier_json(const TableInfo& table, std::span<const std::string> features,
+                  const Outlier& outlier);
+
+Json notes_json(const TableInfo& table);
+
 /// One line of ASCII, so that no control character reaches a terminal.
 inline std::string json_text(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);

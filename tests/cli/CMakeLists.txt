@@ -3,5 +3,6 @@ lpexplain_test(cli
     awkward_tables_test.cpp
     explain_run.cpp
     explain_test.cpp
+    outputs_test.cpp
     process_test.cpp
   LIBRARIES test_command nlohmann_json::nlohmann_json)

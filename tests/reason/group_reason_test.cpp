@@ -104,6 +104,14 @@ TEST(GroupReason, HasNoThresholdThatShutsNothingOut) {
   EXPECT_THAT(reason.text, HasSubstr("(a ≤ -200 and b ≤ -200) or a ≥ 7 in 40 of 40 rows"));
 }
 
+TEST(GroupReason, GivesNoRuleThatAFewRowsCouldMeetByChance) {
+  Stage stage = four_columns();
+  stage.add_group(1, {0, 1}, [] { return Cells{2, 0, 5, 10}; });
+  const Explanation explanation = stage.explain();
+  EXPECT_FALSE(explanation.groups[0].reason.rule);
+  EXPECT_EQ(explanation.headline, "");
+}
+
 TEST(GroupReason, InventsNoRuleWhereNoneHolds) {
   const auto scattered = [](Stage& stage) { return std::pair(stage.normal(), stage.normal()); };
   EXPECT_FALSE(reason_in_a_and_b(scattered).rule);

@@ -138,11 +138,12 @@ int check_rules(Database& database, const Explanation& explanation) {
   return rules;
 }
 
-/// The 1st to the 99th percentile, each rounded outwards in its third digit or later.
+/// The range that leaves 1 / `share` out at either end, with each end rounded outwards in its third
+/// digit or later.
 void check_range(Database& database, const std::string& name, const std::string& filter,
-                 const std::string& low_text, const std::string& high_text) {
-  const double low = database.tail(name, filter, 100, "ASC");
-  const double high = database.tail(name, filter, 100, "DESC");
+                 const std::string& low_text, const std::string& high_text, int share = 100) {
+  const double low = database.tail(name, filter, share, "ASC");
+  const double high = database.tail(name, filter, share, "DESC");
   const double said_low = std::stod(low_text);
   const double said_high = high_text.empty() ? said_low : std::stod(high_text);
   EXPECT_LE(said_low, low);
@@ -155,8 +156,8 @@ void check_row_reason(Database& database, const Outlier& outlier) {
   SCOPED_TRACE(outlier.reason.text);
   const std::string range = R"(([-\d.e+]+)(?: to ([-\d.e+]+))?)";
   static const std::regex value_form(
-      R"((?:[:;]|; besides,) ([^:;,]+) is ([-\d.e+]+), (above|below|within) the usual )" + range +
-      R"((?: but in its (top|bottom) 5%)?)");
+      R"((?:[:;]|; besides,) ([^:;,]+) is ([-\d.e+]+), (above|below|within) the (?:usual )?)" +
+      range + R"(( that holds 90%)?)");
   static const std::regex context_form("; but where ([^:;,]+) is " + range +
                                        ", ([^:;,]+) is usually " + range);
   const auto cell = [&](const std::string& name) {
@@ -166,14 +167,12 @@ void check_row_reason(Database& database, const Outlier& outlier) {
 
   std::string rest = outlier.reason.text;
   for (std::smatch part; std::regex_search(rest, part, value_form);) {
-    check_range(database, part[1], "1", part[4], part[5]);
+    check_range(database, part[1], "1", part[4], part[5], part[6].matched ? 20 : 100);
     const double value = cell(part[1]);
     const double low = std::stod(part[4]), high = std::stod(part[part[5].matched ? 5 : 4]);
     EXPECT_NEAR(std::stod(part[2]), value,
                 std::min(std::abs(value), std::abs(value - low) + high - low) / 200);
     EXPECT_EQ(part[3], value > high ? "above" : value < low ? "below" : "within");
-    EXPECT_TRUE(part[6] != "top" || value > database.tail(part[1], "1", 20, "DESC"));
-    EXPECT_TRUE(part[6] != "bottom" || value < database.tail(part[1], "1", 20, "ASC"));
     rest = part.prefix().str() + part.suffix().str();
   }
   if (std::smatch part; std::regex_search(rest, part, context_form)) {

@@ -51,7 +51,7 @@ TEST_F(RowReasonTest, CombinationSaysWhatIsUsualThere) {
 
 TEST_F(RowReasonTest, NearTheEndOfOneRangeIsNoCombination) {
   EXPECT_EQ(describe({500, 0, 970, 0}, {0, 2}).text,
-            "one column alone: b is 970, within the usual 10 to 990 but in its top 5%");
+            "one column alone: b is 970, above the 50 to 950 that holds 90% of ordinary rows");
 }
 
 TEST_F(RowReasonTest, NeverRoundsAValueIntoTheUsualRange) {
