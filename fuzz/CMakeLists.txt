@@ -1,4 +1,6 @@
 target_compile_options(lpexplain_io PRIVATE -fsanitize=fuzzer-no-link)
+# The engine is not under test, and takes minutes to compile with Clang's sanitizers.
+target_compile_options(lpexplain PRIVATE -O0 -g0 -fno-sanitize=all)
 
 foreach(parser IN ITEMS arff cell csv cuts mat npy rows sheet)
   add_executable(fuzz_${parser} fuzzer.cpp)

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -27,6 +28,8 @@ struct RecordBatch {
   std::span<const std::string_view> cells;
   /// Where each row starts in the file, from 1. Empty if the format has no lines.
   std::span<const RowNumber> lines;
+  /// Memory that holds most of the cells, for reading them in bulk. May be empty.
+  std::string_view text;
 
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const {
     return cells[row * columns + column];
@@ -55,6 +58,24 @@ class Records {
   /// number that is not missing. Safe on any thread.
   [[nodiscard]] virtual std::optional<double> number(std::size_t column,
                                                      std::string_view cell) const = 0;
+
+  /// `number` of every cell in `columns`, column by column, with NaN for none. Safe on any thread.
+  virtual void read_numbers(const RecordBatch& batch, std::span<const std::size_t> columns,
+                            double* values) const {
+    for (const std::size_t column : columns) {
+      for (std::size_t row = 0; row < batch.rows; ++row) {
+        *values++ = number(column, batch.cell(row, column))
+                        .value_or(std::numeric_limits<double>::quiet_NaN());
+      }
+    }
+  }
+
+  /// Empties the cells that are missing. Safe on any thread.
+  virtual void clear_missing(std::span<std::string_view> cells) const {
+    for (std::string_view& cell : cells) {
+      if (is_missing(cell)) cell = {};
+    }
+  }
 
  protected:
   Records() = default;

@@ -35,16 +35,20 @@ CellReader::CellReader(const FormatOptions& options) {
       if (rounded != code->value && rounded != 0) codes_.push_back(rounded);
     }
   }
+  for (std::size_t byte = 0; byte < lengths_.size(); ++byte) {
+    const auto first = static_cast<char>(byte);
+    const bool starts_blank = is_space(first) || first == '\xC2';
+    if (starts_blank || (has_codes() && !is_letter(first))) lengths_[byte] = ~std::uint64_t{0};
+    for (const std::string& word : words_) {
+      if (to_lower(word[0]) == to_lower(first)) lengths_[byte] |= length_bit(word.size());
+    }
+  }
 }
 
 bool CellReader::is_missing_word(std::string_view text) const {
-  return text.empty() || std::any_of(words_.begin(), words_.end(), [&](const std::string& word) {
-           return same_letters(word, text);
-         });
-}
-
-bool CellReader::is_missing(std::string_view text) const {
-  return codes_.empty() ? is_missing_word(trim_blanks(text)) : read(text, {}).kind == Kind::missing;
+  const auto is_text = [&](const std::string& word) { return same_letters(word, text); };
+  return text.empty() ||
+         (may_be_missing(text) && std::any_of(words_.begin(), words_.end(), is_text));
 }
 
 Cell CellReader::read(std::string_view text, const Spelling& spelling) const {

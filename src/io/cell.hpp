@@ -4,6 +4,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -92,7 +93,9 @@ class CellReader {
     return std::isinf(number) ? Cell{Kind::infinite} : Cell{Kind::number, number};
   }
 
-  [[nodiscard]] bool is_missing(std::string_view text) const;
+  [[nodiscard]] bool is_missing(std::string_view text) const {
+    return may_be_missing(text) && read(text, {}).kind == Kind::missing;
+  }
 
   [[nodiscard]] bool has_codes() const { return !codes_.empty(); }
   /// Whether --missing names this number.
@@ -104,8 +107,16 @@ class CellReader {
   }
 
  private:
+  /// Rules out most cells by their first byte and their length.
+  [[nodiscard]] bool may_be_missing(std::string_view text) const {
+    return text.empty() ||
+           (lengths_[static_cast<unsigned char>(text.front())] & length_bit(text.size())) != 0 ||
+           text.back() == '\xA0';
+  }
+  static std::uint64_t length_bit(std::size_t length) { return std::uint64_t{1} << length % 64; }
   [[nodiscard]] bool is_missing_word(std::string_view text) const;
 
+  std::array<std::uint64_t, 256> lengths_{};  ///< Of the missing cells that start with each byte.
   std::vector<std::string> words_;
   std::vector<double> codes_;
 };

@@ -1,7 +1,9 @@
 #include <atomic>
+#include <cmath>
 
 #include "io/formats.hpp"
 #include "io/open.hpp"
+#include "io/simd.hpp"
 #include "io/spelling.hpp"
 #include "io/waves.hpp"
 #include "support/threads.hpp"
@@ -35,7 +37,8 @@ class FileRecords final : public Records {
       std::vector<RecordBatch> batches;
       for (const Block& block : std::span(wave).first(end - begin)) {
         if (block.rows > 0)
-          batches.push_back({rows, block.rows, block.columns, block.cells, block.lines});
+          batches.push_back(
+              {rows, block.rows, block.columns, block.cells, block.lines, block.whole_text});
         rows += static_cast<RowNumber>(block.rows);
         quirks.add(block.quirks);
       }
@@ -58,6 +61,31 @@ class FileRecords final : public Records {
     const Cell cell = reader_.read_fast(text, spellings_[column].spelling);
     return cell.kind == Kind::number || cell.kind == Kind::time ? std::optional(cell.value)
                                                                 : std::nullopt;
+  }
+
+  void read_numbers(const RecordBatch& batch, std::span<const std::size_t> columns,
+                    double* values) const override {
+    std::vector<DecimalColumn> plain;
+    plain.reserve(columns.size());
+    for (const std::size_t column : columns) {
+      plain.push_back(
+          {column, spellings_[column].spelling.decimal, values + plain.size() * batch.rows});
+    }
+    simd().read_decimals(batch.text, batch.cells, batch.columns, plain);
+    for (const auto& [column, decimal, read] : plain) {
+      const bool trusted = !source_->info.columns[column].declared_text &&
+                           !spellings_[column].spelling.compact_dates;
+      for (std::size_t row = 0; row < batch.rows; ++row) {
+        if (trusted && !std::isnan(read[row]) && !reader_.is_code(read[row])) continue;
+        read[row] = number(column, batch.cell(row, column)).value_or(no_value);
+      }
+    }
+  }
+
+  void clear_missing(std::span<std::string_view> cells) const override {
+    for (std::string_view& cell : cells) {
+      if (reader_.is_missing(cell)) cell = {};
+    }
   }
 
  private:

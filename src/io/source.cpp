@@ -70,6 +70,7 @@ void Block::spell_out() {
   if (is_text()) return;
   cells.resize(numbers.size());
   buffer.resize(numbers.size() * longest_number);
+  whole_text = buffer;
   for (std::size_t k = 0; k < cells.size(); ++k) {
     cells[k] = spell_number(numbers[k % columns * rows + k / columns], &buffer[k * longest_number]);
   }

@@ -41,6 +41,23 @@ TEST(Records, NumbersAndMissingValuesAreTheTables) {
   EXPECT_FALSE(records->is_missing("none"));
 }
 
+TEST(Records, TheBulkCallsAgreeWithTheSingleOnes) {
+  const TempFolder folder;
+  const auto records =
+      read_records(folder.write("a", "a;b\n" + repeated("1,5;x\n-1;null\nNA;nu\n1e3;-1,0\n", 20)),
+                   {.missing = {"-1"}});
+  records->scan({}, [&](std::span<const RecordBatch> batches) {
+    const RecordBatch& batch = batches.front();
+    Numbers values(batch.rows);
+    records->read_numbers(batch, std::vector<std::size_t>{0}, values.data());
+    EXPECT_THAT(Numbers(values.end() - 4, values.end()),
+                testing::ElementsAre(1.5, testing::IsNan(), testing::IsNan(), 1000));
+    std::vector<std::string_view> cells(batch.cells.end() - 8, batch.cells.end());
+    records->clear_missing(cells);
+    EXPECT_THAT(cells, testing::ElementsAre("1,5", "x", "", "", "", "nu", "1e3", ""));
+  });
+}
+
 TEST(Records, AnArrayIsSpelledOut) {
   const TempFolder folder;
   const auto records = read_records(
