@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "lpexplain/matrix.hpp"
@@ -49,6 +50,11 @@ struct Cell {
   std::string_view text;
 };
 
+/// One column of several rows, with missing cells as in Cell.
+using ColumnCells = std::variant<std::span<const double>, std::span<const std::string_view>>;
+/// Several rows, column by column.
+using CellBatch = std::vector<ColumnCells>;
+
 struct Prediction {
   std::string label;                  ///< The likeliest class; of several, the first.
   double probability = 0;             ///< Of `label`.
@@ -86,15 +92,15 @@ class NaiveBayes {
 
   /// Adds to what is known. A row with an empty label is passed over.
   void learn(const std::vector<Cell>& row, std::string_view label);
-  void learn(const Matrix<Cell>& rows, std::span<const std::string_view> labels);
+  void learn_batch(const CellBatch& batch, std::span<const std::string_view> labels);
   /// Adds all that `other`, which has the same columns, has learned.
   void merge(const NaiveBayes& other);
 
   [[nodiscard]] Prediction predict(const std::vector<Cell>& row) const;
   /// Rows x classes. Each row is finite and sums to 1.
-  [[nodiscard]] Matrix<double> probabilities(const Matrix<Cell>& rows) const;
+  [[nodiscard]] Matrix<double> probabilities(const CellBatch& batch) const;
   /// Their logarithms, which keep apart classes that are too unlikely for a double.
-  [[nodiscard]] Matrix<double> log_probabilities(const Matrix<Cell>& rows) const;
+  [[nodiscard]] Matrix<double> log_probabilities(const CellBatch& batch) const;
   /// The `most` values of `row` that weighed most, for or against, heaviest first.
   [[nodiscard]] std::vector<Evidence> evidence(const std::vector<Cell>& row,
                                                std::size_t most = 3) const;

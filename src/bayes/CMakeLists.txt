@@ -7,12 +7,14 @@ lpexplain_sources(lpexplain
   bayes_format.cpp
   bayes_summary.cpp
   bayes_table.cpp
-  cell_reader.cpp
+  cell_buffer.cpp
   column_choice.cpp
   gaussian.cpp
   model_file.cpp
   multinomial.cpp
   naive_bayes.cpp
-  tokens.cpp)
+  table_pass.cpp
+  tokens.cpp
+  vocabulary.cpp)
 target_include_directories(lpexplain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(lpexplain PRIVATE $<BUILD_INTERFACE:tsl::robin_map> ${UTF8PROC_LIBRARY})

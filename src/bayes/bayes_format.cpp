@@ -2,7 +2,6 @@
 #include <array>
 #include <cmath>
 #include <functional>
-#include <optional>
 #include <utility>
 
 #include "bayes/model_file.hpp"
@@ -118,11 +117,9 @@ NaiveBayes BayesFormat::read(const ModelJson& json) {
 std::string BayesModel::to_json() const { return bayes_file(classifier, missing); }
 
 BayesModel BayesModel::from_json(std::string_view json) {
-  BayesModel model{NaiveBayes({})};
-  open_model(bayes_format, json, [&](const ModelJson& saved) {
-    model = {BayesFormat::read(saved), saved.at("missing")};
+  return open_model(bayes_format, json, [](const ModelJson& saved) {
+    return BayesModel{BayesFormat::read(saved), saved.at("missing")};
   });
-  return model;
 }
 
 std::string NaiveBayes::to_json() const { return bayes_file(*this, {}); }

@@ -4,97 +4,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 #include <set>
 #include <utility>
 
-#include "bayes/cell_reader.hpp"
 #include "bayes/column_choice.hpp"
+#include "bayes/table_pass.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/output.hpp"
 #include "reason/numbers.hpp"
 #include "support/progress.hpp"
-#include "support/random.hpp"
 #include "support/threads.hpp"
 
 namespace lpexplain {
 namespace {
 
-/// A few rows of one fold, ready for a classifier.
-struct RowSlice {
-  const RecordBatch& batch;
-  std::size_t fold;
-  std::span<const std::size_t> rows;  ///< Positions in `batch`.
-  const Matrix<Cell>& cells;
-};
-
-constexpr FoldOptions one_fold{.count = 1};
-
-// Each run of rows is dealt from a random fold on. Folds are then of one size, share each class of
-// a sorted table evenly, and cannot fall into step with a label that repeats.
-std::vector<std::vector<std::size_t>> rows_by_fold(const RecordBatch& batch,
-                                                   const FoldOptions& folds) {
-  std::vector<std::vector<std::size_t>> rows(folds.count);
-  for (std::size_t row = 0; row < batch.rows; ++row) {
-    std::size_t fold = 0;
-    if (folds.count > 1) {
-      const std::size_t number = batch.first_row + row;
-      RandomStream random(folds.seed, Purpose::folds, number / folds.count);
-      fold = (number + random.below(folds.count)) % folds.count;
-    }
-    rows[fold].push_back(row);
-  }
-  return rows;
-}
-
-/// One pass over a table. On any thread, `add` puts a batch's slices into a copy of `empty`. On the
-/// caller's, `collect` takes those parts in row order. Gives the notes on the table.
-template <class Part>
-std::vector<Note> pass_over(const Records& records, std::span<const BayesColumn> columns,
-                            const FoldOptions& folds, const Context& context, const Part& empty,
-                            const std::invocable<Part&, const RowSlice&> auto& add,
-                            const std::invocable<Part&> auto& collect) {
-  const CellReader reader(records, columns);
-  const auto fill = [&](const RecordBatch& batch, Part& part, StrayCells& strays) {
-    const auto by_fold = rows_by_fold(batch, folds);
-    Matrix<Cell> cells;
-    for (std::size_t fold = 0; fold < folds.count; ++fold) {
-      for (std::span<const std::size_t> left = by_fold[fold]; !left.empty();) {
-        const auto rows = left.first(std::min(left.size(), reader.rows_at_once()));
-        reader.read(batch, rows, cells, strays);
-        add(part, RowSlice{batch, fold, rows, cells});
-        left = left.subspan(rows.size());
-      }
-    }
-  };
-  StrayCells all_strays;
-  with_threads(context.threads, [&] {
-    records.scan(context, [&](std::span<const RecordBatch> batches) {
-      check_stop(context);
-      std::vector<Part> parts(batches.size(), empty);
-      std::vector<StrayCells> strays(batches.size());
-      parallel_for(batches.size(), [&](std::size_t b) { fill(batches[b], parts[b], strays[b]); });
-      for (std::size_t b = 0; b < batches.size(); ++b) {
-        collect(parts[b]);
-        all_strays.add(strays[b]);
-      }
-    });
-  });
-  std::vector<Note> notes = records.info().notes;
-  all_strays.append_notes(records.info().columns, notes);
-  return notes;
-}
-
 /// Empty where a row has none.
 std::vector<std::string_view> labels_of(const Records& records, const RowSlice& slice,
                                         std::size_t column) {
-  std::vector<std::string_view> labels;
-  labels.reserve(slice.rows.size());
-  for (const std::size_t row : slice.rows) {
-    const std::string_view cell = slice.batch.cell(row, column);
-    labels.push_back(records.is_missing(cell) ? std::string_view() : cell);
-  }
+  std::vector<std::string_view> labels(slice.rows.size());
+  for (std::size_t k = 0; k < labels.size(); ++k)
+    labels[k] = slice.batch.cell(slice.rows[k], column);
+  records.clear_missing(labels);
   return labels;
 }
 
@@ -115,25 +48,21 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
                          const Context& context) {
   const Progress progress(context, "train");
   const std::size_t label_column = find_column(records.info().columns, options.label);
-  const LearnedFolds empty{std::vector(folds.count, NaiveBayes(columns, options.classifier))};
-  LearnedFolds all = empty;
-  const auto learn = [&](LearnedFolds& part, const RowSlice& slice) {
+  // Each lane has classifiers of its own. More lanes would cost memory, and time to merge them.
+  const TablePass pass{records, columns, folds, 8};
+  std::vector lanes(
+      pass.lanes, LearnedFolds{std::vector(folds.count, NaiveBayes(columns, options.classifier))});
+  std::vector<Note> notes = pass.run(context, [&](const RowSlice& slice) {
     const std::vector<std::string_view> labels = labels_of(records, slice, label_column);
-    part.classifiers[slice.fold].learn(slice.cells, labels);
-    part.unlabelled += std::ranges::count(labels, std::string_view());
-  };
-  const auto merge = [&](LearnedFolds& part) {
-    for (std::size_t fold = 0; fold < folds.count; ++fold) {
-      NaiveBayes& whole = all.classifiers[fold];
-      if (whole.classes().empty()) {
-        whole = std::move(part.classifiers[fold]);
-      } else {
-        whole.merge(part.classifiers[fold]);
-      }
-    }
-    all.unlabelled += part.unlabelled;
-  };
-  all.notes = pass_over(records, columns, folds, context, empty, learn, merge);
+    lanes[slice.lane].classifiers[slice.fold].learn_batch(slice.cells.batch(), labels);
+    lanes[slice.lane].unlabelled += std::ranges::count(labels, std::string_view());
+  });
+  LearnedFolds all = std::move(lanes.front());
+  for (const LearnedFolds& lane : std::span(lanes).subspan(1)) {
+    for (std::size_t k = 0; k < folds.count; ++k) all.classifiers[k].merge(lane.classifiers[k]);
+    all.unlabelled += lane.unlabelled;
+  }
+  all.notes = std::move(notes);
   note_unlabelled(all.unlabelled, all.notes);
 
   std::set<std::string_view> classes;
@@ -179,9 +108,12 @@ Evaluation test_folds(std::span<const NaiveBayes> classifiers, const Records& re
                       std::string_view label, const FoldOptions& folds, const Context& context) {
   const Progress progress(context, "test");
   const std::size_t label_column = find_column(records.info().columns, label);
-  const auto test = [&](Outcomes& part, const RowSlice& slice) {
+  const TablePass pass{records, classifiers.front().columns(), folds};
+  std::vector<Outcomes> lanes(pass.lanes);
+  const auto test = [&](const RowSlice& slice) {
+    Outcomes& part = lanes[slice.lane];
     const NaiveBayes& classifier = classifiers[slice.fold];
-    const Matrix<double> probabilities = classifier.probabilities(slice.cells);
+    const Matrix<double> probabilities = classifier.probabilities(slice.cells.batch());
     const std::vector<std::string_view> labels = labels_of(records, slice, label_column);
     for (std::size_t i = 0; i < labels.size(); ++i) {
       ++part[std::string(labels[i])][classifier.classes()[likeliest_class(probabilities.row(i))]];
@@ -189,8 +121,8 @@ Evaluation test_folds(std::span<const NaiveBayes> classifiers, const Records& re
   };
   Outcomes all;
   std::int64_t unlabelled = 0;
-  const auto sum = [&](const Outcomes& part) {
-    for (const auto& [truth, predictions] : part) {
+  const auto sum = [&](std::size_t lane) {
+    for (const auto& [truth, predictions] : std::exchange(lanes[lane], {})) {
       for (const auto& [predicted, rows] : predictions) {
         (truth.empty() ? unlabelled : all[truth][predicted]) += rows;
       }
@@ -200,25 +132,31 @@ Evaluation test_folds(std::span<const NaiveBayes> classifiers, const Records& re
                                    NaiveBayes::most_classes));
     }
   };
-  const std::vector<BayesColumn>& columns = classifiers.front().columns();
-  std::vector<Note> notes = pass_over(records, columns, folds, context, Outcomes(), test, sum);
+  std::vector<Note> notes = pass.run(context, test, sum);
   if (all.empty()) throw InputError(fmt::format("no row has a label in column \"{}\"", label));
   note_unlabelled(unlabelled, notes);
 
   Evaluation evaluation = tabulate(all);
-  evaluation.columns = columns;
+  evaluation.columns = classifiers.front().columns();
   evaluation.notes = std::move(notes);
   progress.finish();
   return evaluation;
 }
 
-std::string why_text(const NaiveBayes& classifier, std::span<const Cell> row, std::size_t most) {
+std::string why_text(const NaiveBayes& classifier, const std::vector<Cell>& row, std::size_t most) {
   std::string text;
-  for (const auto& [column, value, weight] : classifier.evidence({row.begin(), row.end()}, most)) {
+  for (const auto& [column, value, weight] : classifier.evidence(row, most)) {
     text += fmt::format("{}{}={} ({:+.3g})", text.empty() ? "" : "; ",
                         classifier.columns()[column].name, value, weight);
   }
   return text;
+}
+
+/// In the fewest digits that read back to the same value.
+void append_number(std::string& text, auto number) {
+  std::array<char, 32> digits;
+  const char* const end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), number);
+  text.append(digits.data(), end - digits.data());
 }
 
 // A label such as -1 is a number to a spreadsheet, not a formula, and must read back unchanged.
@@ -254,32 +192,30 @@ std::vector<Note> predict_bayes(const NaiveBayes& classifier, const Records& rec
   if (with_id) header += ',' + csv_field(names[id_column]);
   header += options.why > 0 ? ",why\n" : "\n";
 
-  const auto predict = [&](std::string& csv, const RowSlice& slice) {
-    const Matrix<double> probabilities = classifier.probabilities(slice.cells);
-    fmt::memory_buffer lines;
-    const fmt::appender out(lines);
+  const TablePass pass{records, classifier.columns()};
+  std::vector<std::string> lanes(pass.lanes);
+  const auto predict = [&](const RowSlice& slice) {
+    const Matrix<double> probabilities = classifier.probabilities(slice.cells.batch());
+    std::string& csv = lanes[slice.lane];
     for (std::size_t i = 0; i < slice.rows.size(); ++i) {
-      fmt::format_to(out, FMT_COMPILE("{},{}"), slice.batch.first_row + slice.rows[i],
-                     labels[likeliest_class(probabilities.row(i))]);
-      for (const double p : probabilities.row(i)) fmt::format_to(out, FMT_COMPILE(",{}"), p);
-      if (with_id)
-        fmt::format_to(out, ",{}", csv_field(slice.batch.cell(slice.rows[i], id_column)));
-      if (options.why > 0) {
-        fmt::format_to(out, ",{}",
-                       csv_field(why_text(classifier, slice.cells.row(i), options.why)));
-      }
-      lines.push_back('\n');
+      append_number(csv, slice.batch.first_row + slice.rows[i]);
+      csv += ',';
+      csv += labels[likeliest_class(probabilities.row(i))];
+      for (const double p : probabilities.row(i)) append_number(csv += ',', p);
+      if (with_id) csv += ',' + csv_field(slice.batch.cell(slice.rows[i], id_column));
+      if (options.why > 0)
+        csv += ',' + csv_field(why_text(classifier, slice.cells.row(i), options.why));
+      csv += '\n';
     }
-    csv.append(lines.data(), lines.size());
   };
   // The header waits for the first rows, so that a table that is refused leaves no output.
-  const auto pass_on = [&](const std::string& csv) {
+  const auto pass_on = [&](std::size_t lane) {
     if (!header.empty()) write(std::exchange(header, {}));
-    write(csv);
+    write(lanes[lane]);
+    lanes[lane].clear();
   };
-  std::vector<Note> notes =
-      pass_over(records, classifier.columns(), one_fold, context, std::string(), predict, pass_on);
-  pass_on({});
+  std::vector<Note> notes = pass.run(context, predict, pass_on);
+  if (!header.empty()) write(header);
   progress.finish();
   return notes;
 }

@@ -66,12 +66,12 @@ class Gaussian::Density {
 
 void Gaussian::insert_class(std::size_t position) { classes_.emplace(classes_.begin() + position); }
 
-void Gaussian::learn(const ColumnCells& cells, const ClassRows& members) {
+void Gaussian::learn(Cells cells, const ClassRows& members) {
   std::vector<double> values(members.rows.size());
   std::size_t present = 0;
   for (const std::size_t row : members.rows) {
-    values[present] = within_range(cells[row].number);
-    present += std::isfinite(cells[row].number) ? 1 : 0;
+    values[present] = within_range(cells[row]);
+    present += std::isfinite(cells[row]) ? 1 : 0;
   }
   add_moments(members.class_index, moments_of(std::span(values).first(present)));
 }
@@ -84,12 +84,14 @@ void Gaussian::add_moments(std::size_t class_index, const Moments& moments) {
   classes_[class_index] = pooled(classes_[class_index], moments);
 }
 
-void Gaussian::add_log_likelihoods(const ColumnCells& cells, Matrix<double>& scores) const {
+void Gaussian::add_log_likelihoods(Cells cells, Matrix<double>& scores) const {
   const std::vector<Density> of_class = densities();
-  for (std::size_t row = 0; row < cells.size(); ++row) {
-    if (!std::isfinite(cells[row].number)) continue;
-    const double value = within_range(cells[row].number);
-    for (std::size_t k = 0; k < of_class.size(); ++k) scores(k, row) += of_class[k].log_at(value);
+  for (std::size_t k = 0; k < of_class.size(); ++k) {
+    const Density density = of_class[k];
+    const std::span<double> score = scores.row(k);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      score[row] += std::isfinite(cells[row]) ? density.log_at(within_range(cells[row])) : 0;
+    }
   }
 }
 

@@ -22,15 +22,17 @@ struct Moments {
 /// The likelihood of a number: one normal distribution for each class.
 class Gaussian {
  public:
+  using Cells = std::span<const double>;
+
   explicit Gaussian(double variance_floor) : variance_floor_(variance_floor) {}
 
   void insert_class(std::size_t position);
-  void learn(const ColumnCells& cells, const ClassRows& members);
+  void learn(Cells cells, const ClassRows& members);
   /// `positions` says where each of `other`'s classes stands here.
   void merge(const Gaussian& other, std::span<const std::size_t> positions);
 
   /// `scores` is classes x rows.
-  void add_log_likelihoods(const ColumnCells& cells, Matrix<double>& scores) const;
+  void add_log_likelihoods(Cells cells, Matrix<double>& scores) const;
   [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, Contest contest) const;
 
   [[nodiscard]] const std::vector<Moments>& moments() const { return classes_; }

@@ -6,22 +6,8 @@
 #include <vector>
 
 #include "lpexplain/bayes.hpp"
-#include "lpexplain/matrix.hpp"
 
 namespace lpexplain {
-
-/// One column of a batch.
-class ColumnCells {
- public:
-  ColumnCells(const Matrix<Cell>& rows, std::size_t column) : rows_(rows), column_(column) {}
-
-  [[nodiscard]] std::size_t size() const { return rows_.rows(); }
-  const Cell& operator[](std::size_t row) const { return rows_(row, column_); }
-
- private:
-  const Matrix<Cell>& rows_;
-  std::size_t column_;
-};
 
 /// The rows of a batch that belong to one class.
 struct ClassRows {

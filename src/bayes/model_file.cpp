@@ -54,35 +54,30 @@ std::string seal_model(const ModelFormat& format, ModelJson model) {
   }
 }
 
-void open_model(const ModelFormat& format, std::string_view text,
-                const std::function<void(const ModelJson&)>& read) {
-  const ModelJson file = ModelJson::parse(text, nullptr, /*allow_exceptions=*/false);
+ModelJson unseal_model(const ModelFormat& format, std::string_view text) {
+  ModelJson file = ModelJson::parse(text, nullptr, /*allow_exceptions=*/false);
   if (file.is_discarded()) throw InputError("the model is damaged, or no model: it is not JSON");
   const auto name = file.find("format");
   if (name == file.end() || !name->is_string() || name->get<std::string>() != format.name) {
     throw InputError(fmt::format("this is not a model that `{}` writes (format \"{}\")",
                                  format.written_by, format.name));
   }
-  try {
-    const std::uint64_t version = model_count(file.at("version"));
-    require_of_model(version > 0, "it has version 0");
-    if (version > format.version) {
-      throw InputError(
-          fmt::format("the model has format version {}, and this lpexplain reads up to {}: "
-                      "open it with a later release",
-                      version, format.version));
-    }
-    const ModelJson& model = file.at("model");
-    require_of_model(file.at("checksum").get<std::string>() == checksum_of(model),
-                     "it does not match its checksum");
-    read(model);
-  } catch (const ModelJson::exception& error) {
-    require_of_model(false, error.what());
+  const std::uint64_t version = model_count(file.at("version"));
+  require_of_model(version > 0, "it has version 0");
+  if (version > format.version) {
+    throw InputError(
+        fmt::format("the model has format version {}, and this lpexplain reads up to {}: "
+                    "open it with a later release",
+                    version, format.version));
   }
+  ModelJson& model = file.at("model");
+  require_of_model(file.at("checksum").get<std::string>() == checksum_of(model),
+                   "it does not match its checksum");
+  return std::move(model);
 }
 
-void require_of_model(bool holds, std::string_view fault) {
-  if (!holds) throw InputError(fmt::format("the model is damaged: {}", fault));
+void refuse_model(std::string_view fault) {
+  throw InputError(fmt::format("the model is damaged: {}", fault));
 }
 
 std::uint64_t model_count(const ModelJson& value) {

@@ -3,7 +3,6 @@
 // What every saved model shares: a format name, a version and a checksum.
 
 #include <cstdint>
-#include <functional>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -24,13 +23,25 @@ struct ModelFormat {
 /// The text of a file that holds `model`.
 std::string seal_model(const ModelFormat& format, ModelJson model);
 
-/// Shows `read` the model in `text`. Throws InputError if the text is of another format or a later
-/// version, fails its checksum, or lacks what `read` asks of it.
-void open_model(const ModelFormat& format, std::string_view text,
-                const std::function<void(const ModelJson&)>& read);
+/// The model in `text`. Throws InputError if that is of another format or a later version, or fails
+/// its checksum.
+ModelJson unseal_model(const ModelFormat& format, std::string_view text);
 
-/// Unless `holds`, throws the InputError that calls the model damaged because of `fault`.
-void require_of_model(bool holds, std::string_view fault);
+/// Throws the InputError that calls the model damaged because of `fault`.
+[[noreturn]] void refuse_model(std::string_view fault);
+
+inline void require_of_model(bool holds, std::string_view fault) {
+  if (!holds) refuse_model(fault);
+}
+
+/// What `read` makes of the model in `text`. A part that it misses there counts as damage.
+auto open_model(const ModelFormat& format, std::string_view text, const auto& read) {
+  try {
+    return read(unseal_model(format, text));
+  } catch (const ModelJson::exception& error) {
+    refuse_model(error.what());
+  }
+}
 
 /// A whole number from 0 to 2^53. JSON's own conversion would let a fraction or a sign pass.
 std::uint64_t model_count(const ModelJson& value);

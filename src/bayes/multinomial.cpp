@@ -12,14 +12,14 @@ void Multinomial::insert_class(std::size_t position) {
   classes_.emplace(classes_.begin() + position);
 }
 
-void Multinomial::learn(const ColumnCells& cells, const ClassRows& members) {
+void Multinomial::learn(Cells cells, const ClassRows& members) {
   constexpr double stale = -1;  // One logarithm for each distinct token, not for each occurrence.
   ClassTallies& of_class = classes_[members.class_index];
   std::vector<Tally>& tallies = of_class.tallies;
   std::vector<std::uint32_t> changed;
   Tokenizer tokenizer(kind_);
   for (const std::size_t row : members.rows) {
-    tokenizer.split(cells[row].text, [&](std::string_view token) {
+    tokenizer.split(cells[row], [&](std::string_view token) {
       const std::uint32_t id = vocabulary_.find_or_add(token);
       if (id >= tallies.size()) tallies.resize(id + 1);
       if (tallies[id].log_numerator != stale) changed.push_back(id);
@@ -53,7 +53,7 @@ void Multinomial::add_count(std::size_t class_index, std::uint32_t id, std::uint
   of_class.total += count;
 }
 
-void Multinomial::add_log_likelihoods(const ColumnCells& cells, Matrix<double>& scores) const {
+void Multinomial::add_log_likelihoods(Cells cells, Matrix<double>& scores) const {
   struct Occurrence {
     std::uint32_t row;
     std::uint32_t id;
@@ -62,15 +62,16 @@ void Multinomial::add_log_likelihoods(const ColumnCells& cells, Matrix<double>& 
   known.reserve(cells.size());
   Tokenizer tokenizer(kind_);
   for (std::uint32_t row = 0; row < cells.size(); ++row) {
-    tokenizer.split(cells[row].text, [&](std::string_view token) {
-      if (const auto id = vocabulary_.find(token)) known.push_back({row, *id});
+    tokenizer.split(cells[row], [&](std::string_view token) {
+      const std::uint32_t id = vocabulary_.find(token);
+      if (id != Vocabulary::absent) known.push_back({row, id});
     });
   }
   for (std::size_t k = 0; k < classes_.size(); ++k) {
-    const double denominator = log_denominator(classes_[k]);
-    for (const auto [row, id] : known) {
-      scores(k, row) += classes_[k].tally(id).log_numerator - denominator;
-    }
+    const ClassTallies& of_class = classes_[k];
+    const double denominator = log_denominator(of_class);
+    const std::span<double> score = scores.row(k);
+    for (const auto [row, id] : known) score[row] += of_class.tally(id).log_numerator - denominator;
   }
 }
 
@@ -80,9 +81,10 @@ std::vector<Evidence> Multinomial::evidence(const Cell& cell, Contest contest) c
   const double denominators = log_denominator(winner) - log_denominator(runner_up);
   std::map<std::string, double> weights;
   Tokenizer(kind_).split(cell.text, [&](std::string_view token) {
-    if (const auto id = vocabulary_.find(token)) {
+    const std::uint32_t id = vocabulary_.find(token);
+    if (id != Vocabulary::absent) {
       weights[std::string(token)] +=
-          winner.tally(*id).log_numerator - runner_up.tally(*id).log_numerator - denominators;
+          winner.tally(id).log_numerator - runner_up.tally(id).log_numerator - denominators;
     }
   });
   std::vector<Evidence> evidence;

@@ -15,15 +15,17 @@ namespace lpexplain {
 /// category is a bag of one token.
 class Multinomial {
  public:
+  using Cells = std::span<const std::string_view>;
+
   Multinomial(ColumnKind kind, double alpha) : kind_(kind), alpha_(alpha) {}
 
   void insert_class(std::size_t position);
-  void learn(const ColumnCells& cells, const ClassRows& members);
+  void learn(Cells cells, const ClassRows& members);
   /// `positions` says where each of `other`'s classes stands here.
   void merge(const Multinomial& other, std::span<const std::size_t> positions);
 
   /// `scores` is classes x rows.
-  void add_log_likelihoods(const ColumnCells& cells, Matrix<double>& scores) const;
+  void add_log_likelihoods(Cells cells, Matrix<double>& scores) const;
   [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, Contest contest) const;
 
   [[nodiscard]] std::vector<std::string_view> tokens() const { return vocabulary_.tokens(); }

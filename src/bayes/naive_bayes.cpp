@@ -2,22 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <type_traits>
 #include <utility>
 
 #include "bayes/state.hpp"
 #include "bayes/vocabulary.hpp"
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/error.hpp"
+#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {
 
-Matrix<Cell> batch_of_one(const std::vector<Cell>& row) {
-  Matrix<Cell> batch(1, row.size());
-  std::ranges::copy(row, batch.cells().begin());
-  return batch;
+std::size_t length_of(const ColumnCells& cells) {
+  return std::visit([](auto span) { return span.size(); }, cells);
+}
+
+template <class Likelihood>
+typename Likelihood::Cells cells_for(const Likelihood& /*column*/, const ColumnCells& cells) {
+  return std::get<typename Likelihood::Cells>(cells);
 }
 
 }  // namespace
@@ -61,38 +63,57 @@ std::vector<std::size_t> NaiveBayes::State::admit_classes(
   return positions;
 }
 
-void NaiveBayes::State::check_cells(const Matrix<Cell>& rows) const {
-  if (rows.columns() != columns.size()) {
+void NaiveBayes::State::check_batch(const CellBatch& batch, std::size_t rows) const {
+  if (batch.size() != columns.size()) {
     throw InputError(fmt::format("a row needs {} cells, one for each column, not {}",
-                                 columns.size(), rows.columns()));
+                                 columns.size(), batch.size()));
   }
   for (std::size_t j = 0; j < columns.size(); ++j) {
     const bool numeric = columns[j].kind == ColumnKind::number;
-    for (std::size_t row = 0; row < rows.rows(); ++row) {
-      if (numeric ? rows(row, j).text.empty() : std::isnan(rows(row, j).number)) continue;
+    if (numeric != std::holds_alternative<Gaussian::Cells>(batch[j])) {
       throw InputError(fmt::format("column \"{}\" takes {}", columns[j].name,
                                    numeric ? "numbers, not text" : "text, not numbers"));
+    }
+    if (length_of(batch[j]) != rows) {
+      throw InputError(fmt::format("column \"{}\" has {} cells for {} rows", columns[j].name,
+                                   length_of(batch[j]), rows));
     }
   }
 }
 
-Matrix<double> NaiveBayes::State::log_odds(const Matrix<Cell>& rows) const {
+CellBatch NaiveBayes::State::batch_of_one(const std::vector<Cell>& row) const {
+  CellBatch batch;
+  batch.reserve(row.size());
+  for (const Cell& cell : row) {
+    // A missing cell is of whichever kind its column takes.
+    const bool numeric =
+        batch.size() < columns.size() && columns[batch.size()].kind == ColumnKind::number;
+    if (cell.text.empty() && (numeric || !std::isnan(cell.number))) {
+      batch.emplace_back(std::span(&cell.number, 1));
+    } else {
+      batch.emplace_back(std::span(&cell.text, 1));
+    }
+  }
+  return batch;
+}
+
+Matrix<double> NaiveBayes::State::log_odds(const CellBatch& batch) const {
   if (classes.empty()) throw InputError("the classifier has learned nothing yet");
-  check_cells(rows);
-  Matrix<double> scores(classes.size(), rows.rows());
+  const std::size_t rows = batch.empty() ? 0 : length_of(batch.front());
+  check_batch(batch, rows);
+  Matrix<double> scores(classes.size(), rows);
   for (std::size_t k = 0; k < classes.size(); ++k) {
     std::ranges::fill(scores.row(k), std::log(static_cast<double>(class_rows[k])));
   }
   for (std::size_t j = 0; j < columns.size(); ++j) {
     std::visit(
         [&](const auto& column) {
-          column.add_log_likelihoods({rows, j}, scores);
+          column.add_log_likelihoods(cells_for(column, batch[j]), scores);
         },
         likelihoods[j]);
   }
-  Matrix<double> odds(rows.rows(), classes.size());
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
-    for (std::size_t k = 0; k < classes.size(); ++k) odds(row, k) = scores(k, row);
+  Matrix<double> odds = transpose(scores);
+  for (std::size_t row = 0; row < rows; ++row) {
     const double highest = std::ranges::max(odds.row(row));
     for (double& value : odds.row(row)) value -= highest;
   }
@@ -101,6 +122,7 @@ Matrix<double> NaiveBayes::State::log_odds(const Matrix<Cell>& rows) const {
 
 NaiveBayes::NaiveBayes(std::vector<BayesColumn> columns, const BayesOptions& options)
     : state_(std::make_unique<State>(State{.columns = std::move(columns), .options = options})) {
+  if (state_->columns.empty()) throw InputError("a classifier needs a column");
   if (!(options.alpha >= 1e-12 && options.alpha <= 1e12)) {
     throw InputError(fmt::format("alpha must be from 1e-12 to 1e12, not {}", options.alpha));
   }
@@ -128,14 +150,11 @@ NaiveBayes& NaiveBayes::operator=(NaiveBayes other) noexcept {
 }
 
 void NaiveBayes::learn(const std::vector<Cell>& row, std::string_view label) {
-  learn(batch_of_one(row), {&label, 1});
+  learn_batch(state_->batch_of_one(row), {&label, 1});
 }
 
-void NaiveBayes::learn(const Matrix<Cell>& rows, std::span<const std::string_view> labels) {
-  if (labels.size() != rows.rows()) {
-    throw InputError(fmt::format("{} rows came with {} labels", rows.rows(), labels.size()));
-  }
-  state_->check_cells(rows);
+void NaiveBayes::learn_batch(const CellBatch& batch, std::span<const std::string_view> labels) {
+  state_->check_batch(batch, labels.size());
   Vocabulary distinct;
   std::vector<ClassRows> by_class;
   for (std::size_t row = 0; row < labels.size(); ++row) {
@@ -146,11 +165,13 @@ void NaiveBayes::learn(const Matrix<Cell>& rows, std::span<const std::string_vie
   }
   const std::vector<std::size_t> positions = state_->admit_classes(distinct.tokens());
   for (std::size_t id = 0; id < by_class.size(); ++id) {
-    ClassRows& members = by_class[id];
-    members.class_index = positions[id];
-    state_->class_rows[members.class_index] += members.rows.size();
-    for (std::size_t j = 0; j < rows.columns(); ++j) {
-      std::visit([&](auto& column) { column.learn({rows, j}, members); }, state_->likelihoods[j]);
+    by_class[id].class_index = positions[id];
+    state_->class_rows[positions[id]] += by_class[id].rows.size();
+  }
+  for (std::size_t j = 0; j < batch.size(); ++j) {
+    for (const ClassRows& members : by_class) {
+      std::visit([&](auto& column) { column.learn(cells_for(column, batch[j]), members); },
+                 state_->likelihoods[j]);
     }
   }
 }
@@ -174,14 +195,14 @@ void NaiveBayes::merge(const NaiveBayes& other) {
 }
 
 Prediction NaiveBayes::predict(const std::vector<Cell>& row) const {
-  const Matrix<double> shares = probabilities(batch_of_one(row));
+  const Matrix<double> shares = probabilities(state_->batch_of_one(row));
   const std::span<const double> all = shares.cells();
   const auto best = std::ranges::max_element(all);
   return {classes()[best - all.begin()], *best, {all.begin(), all.end()}};
 }
 
-Matrix<double> NaiveBayes::probabilities(const Matrix<Cell>& rows) const {
-  Matrix<double> shares = state_->log_odds(rows);
+Matrix<double> NaiveBayes::probabilities(const CellBatch& batch) const {
+  Matrix<double> shares = state_->log_odds(batch);
   for (std::size_t row = 0; row < shares.rows(); ++row) {
     double total = 0;
     for (double& value : shares.row(row)) total += value = std::exp(value);
@@ -190,8 +211,8 @@ Matrix<double> NaiveBayes::probabilities(const Matrix<Cell>& rows) const {
   return shares;
 }
 
-Matrix<double> NaiveBayes::log_probabilities(const Matrix<Cell>& rows) const {
-  Matrix<double> logs = state_->log_odds(rows);
+Matrix<double> NaiveBayes::log_probabilities(const CellBatch& batch) const {
+  Matrix<double> logs = state_->log_odds(batch);
   for (std::size_t row = 0; row < logs.rows(); ++row) {
     double total = 0;
     for (const double value : logs.row(row)) total += std::exp(value);
@@ -201,10 +222,9 @@ Matrix<double> NaiveBayes::log_probabilities(const Matrix<Cell>& rows) const {
 }
 
 std::vector<Evidence> NaiveBayes::evidence(const std::vector<Cell>& row, std::size_t most) const {
-  const Matrix<double> odds = state_->log_odds(batch_of_one(row));
+  const Matrix<double> odds = state_->log_odds(state_->batch_of_one(row));
   if (classes().size() < 2) return {};
-  std::vector<std::size_t> ranking(classes().size());
-  std::iota(ranking.begin(), ranking.end(), 0);
+  std::vector ranking = count_to<std::size_t>(classes().size());
   std::ranges::stable_sort(ranking, {}, [&](std::size_t k) { return -odds(0, k); });
   const Contest contest{ranking[0], ranking[1]};
 

@@ -18,11 +18,12 @@ struct NaiveBayes::State {
   /// Where each of `labels`, which are distinct, stands among the classes. New ones are added.
   std::vector<std::size_t> admit_classes(std::span<const std::string_view> labels);
 
-  /// Throws InputError unless each row has a cell of the right kind for each column.
-  void check_cells(const Matrix<Cell>& rows) const;
+  /// Throws InputError unless `batch` has `rows` cells of the right kind for each column.
+  void check_batch(const CellBatch& batch, std::size_t rows) const;
+  [[nodiscard]] CellBatch batch_of_one(const std::vector<Cell>& row) const;
 
   /// Rows x classes: the logarithm of prior times likelihood, less the row's highest.
-  [[nodiscard]] Matrix<double> log_odds(const Matrix<Cell>& rows) const;
+  [[nodiscard]] Matrix<double> log_odds(const CellBatch& batch) const;
 
   std::vector<BayesColumn> columns;
   BayesOptions options;

@@ -1,49 +1,95 @@
 #pragma once
 
 #include <tsl/robin_map.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace lpexplain {
 
+/// A string of 1 to 16 bytes as three words. Making and comparing these takes no branch
+/// on the length, which in a column of words or categories cannot be predicted.
+struct ShortToken {
+  static bool fits(std::string_view token) { return token.size() - 1 < 16; }
+
+  explicit ShortToken(std::string_view token) {
+    const std::size_t size = token.size();
+    // Four reads of 4 bytes, overlapping as needed, cover 4 to 16 bytes. Three of 1 cover fewer.
+    static constexpr std::uint32_t zero = 0;
+    const std::array<const void*, 2> starts{&zero, token.data()};
+    const auto* const start = static_cast<const char*>(starts[size >= 4 ? 1 : 0]);
+    const std::size_t last = std::max<std::size_t>(size, 4) - 4;
+    const std::size_t inwards = size / 8 * 4;
+    const auto four = [&](std::size_t at) -> std::uint64_t {
+      std::uint32_t bytes = 0;
+      std::memcpy(&bytes, start + at, sizeof bytes);
+      return bytes;
+    };
+    const auto one = [&](std::size_t at) -> std::uint64_t {
+      return static_cast<unsigned char>(token[at]);
+    };
+    front = four(0) << 32U | four(inwards);
+    back = four(last) << 32U | four(last - inwards);
+    rest = size | one(0) << 8U | one(size / 2) << 16U | one(size - 1) << 24U;
+  }
+
+  bool operator==(const ShortToken&) const = default;
+
+  std::uint64_t front;
+  std::uint64_t back;
+  std::uint64_t rest;
+};
+
 /// Numbers distinct strings from 0, in the order in which they first come.
 class Vocabulary {
  public:
-  [[nodiscard]] std::size_t size() const { return ids_.size(); }
+  static constexpr std::uint32_t absent = -1;
 
-  [[nodiscard]] std::optional<std::uint32_t> find(std::string_view token) const {
-    const auto found = ids_.find(token);
-    return found == ids_.end() ? std::nullopt : std::optional(found->second);
+  [[nodiscard]] std::size_t size() const { return ends_.size(); }
+
+  [[nodiscard]] std::uint32_t find(std::string_view token) const {
+    const auto find_in = [](const auto& ids, const auto& key) {
+      const auto found = ids.find(key);
+      return found == ids.end() ? absent : found->second;
+    };
+    return ShortToken::fits(token) ? find_in(short_ids_, ShortToken(token))
+                                   : find_in(long_ids_, token);
   }
 
   std::uint32_t find_or_add(std::string_view token) {
-    if (const auto id = find(token)) return *id;
-    return ids_.emplace(token, static_cast<std::uint32_t>(size())).first->second;
+    const std::uint32_t id = find(token);
+    return id != absent ? id : add(token);
   }
 
   /// By number. Valid until the next addition.
-  [[nodiscard]] std::vector<std::string_view> tokens() const {
-    std::vector<std::string_view> tokens(size());
-    for (const auto& [token, id] : ids_) tokens[id] = token;
-    return tokens;
-  }
+  [[nodiscard]] std::vector<std::string_view> tokens() const;
 
  private:
-  struct Hash {
-    std::size_t operator()(std::string_view token) const {
-      return XXH3_64bits(token.data(), token.size());
+  struct Hash : std::hash<std::string_view> {
+    using std::hash<std::string_view>::operator();
+    std::size_t operator()(const ShortToken& token) const {
+      const auto stir = [](std::uint64_t bits) {
+        bits *= 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio.
+        return bits ^ bits >> 32U;
+      };
+      return stir(stir(token.front + token.rest) + stir(std::rotl(token.back, 23)));
     }
   };
 
-  tsl::robin_map<std::string, std::uint32_t, Hash, std::equal_to<>> ids_;
+  std::uint32_t add(std::string_view token);
+
+  tsl::robin_map<ShortToken, std::uint32_t, Hash> short_ids_;
+  tsl::robin_map<std::string, std::uint32_t, Hash, std::equal_to<>> long_ids_;
+  std::string text_;  ///< All tokens, end to end.
+  std::vector<std::size_t> ends_;
 };
 
 }  // namespace lpexplain

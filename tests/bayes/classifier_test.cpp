@@ -83,7 +83,7 @@ TEST(NaiveBayes, AOneRowClassOwnsItsOwnValueOnly) {
 TEST(NaiveBayes, AConstantColumnSaysNothing) {
   NaiveBayes classifier({{"x", ColumnKind::number}});
   const std::vector<std::string_view> labels{"a", "a", "a", "b"};
-  for (int batch = 0; batch < 7; ++batch) classifier.learn(Matrix<Cell>(4, 1, 0.1), labels);
+  for (int batch = 0; batch < 7; ++batch) classifier.learn_batch({std::vector(4, 0.1)}, labels);
   EXPECT_NEAR(classifier.predict({0.1}).probability, 0.75, 1e-15);
   EXPECT_NEAR(classifier.predict({9}).probability, 0.75, 1e-15);
 }
@@ -97,11 +97,10 @@ TEST(NaiveBayes, AClassWithoutNumbersTakesTheColumns) {
 
 TEST(NaiveBayes, AColumnsScaleAndOriginDoNotMatter) {
   const auto probability = [](double scale, double origin) {
-    const auto at = [&](double x) { return Cell(x * scale + origin); };
-    Matrix<Cell> rows(5, 1);
-    std::ranges::transform(std::vector{-4.0, -1.0, 0.0, 1.0, 4.0}, rows.cells().begin(), at);
+    const auto at = [&](double x) { return x * scale + origin; };
+    const std::vector values{at(-4), at(-1), at(0), at(1), at(4)};
     NaiveBayes classifier({{"x", ColumnKind::number}});
-    classifier.learn(rows, std::vector<std::string_view>{"a", "a", "b", "b", "b"});
+    classifier.learn_batch({values}, std::vector<std::string_view>{"a", "a", "b", "b", "b"});
     return classifier.predict({at(-1)}).probability;
   };
   for (const double scale : {1e-300, 1e-8, 1e306}) {
@@ -134,8 +133,11 @@ TEST(NaiveBayes, TwoThousandColumnsDoNotUnderflow) {
   classifier.learn(high, "high");
   EXPECT_THAT(classifier.predict(low).probabilities, ElementsAre(0, 1));
 
-  Matrix<Cell> batch(1, low.size());
-  std::ranges::copy(low, batch.cells().begin());
+  CellBatch batch;
+  for (std::size_t j = 0; j < low.size(); j += 2) {
+    batch.emplace_back(std::span<const std::string_view>(&low[j].text, 1));
+    batch.emplace_back(std::span<const double>(&low[j + 1].number, 1));
+  }
   const Matrix<double> logs = classifier.log_probabilities(batch);
   EXPECT_TRUE(std::isfinite(logs(0, 0)) && logs(0, 0) < -1000 && logs(0, 1) == 0);
 }
@@ -172,20 +174,20 @@ TEST(NaiveBayes, RefusesBadInputAndStaysAsItWas) {
   EXPECT_THAT([&] { fruit.learn({"red"}, "pear"); }, is_refused_with("3 cells"));
   EXPECT_THAT([&] { fruit.learn({"red", "heavy", {}}, "pear"); }, is_refused_with("\"grams\""));
   EXPECT_THAT([&] { fruit.learn({7, 150, {}}, "pear"); }, is_refused_with("\"colour\""));
-  EXPECT_THAT([&] { fruit.learn(Matrix<Cell>(2, 3), {}); }, is_refused_with("0 labels"));
   EXPECT_THAT([&] { fruit.merge(NaiveBayes({{"colour"}})); }, is_refused_with("same columns"));
 
   std::vector<std::string> names(NaiveBayes::most_classes);
   for (std::size_t k = 0; k < names.size(); ++k) names[k] = std::to_string(k);
   const std::vector<std::string_view> labels(names.begin(), names.end());
-  EXPECT_THAT([&] { fruit.learn(Matrix<Cell>(labels.size(), 3), labels); },
-              is_refused_with("1000"));
+  const std::vector<double> grams(labels.size());
+  EXPECT_THAT([&] { fruit.learn_batch({labels, grams, labels}, {}); }, is_refused_with("0 rows"));
+  EXPECT_THAT([&] { fruit.learn_batch({labels, grams, labels}, labels); }, is_refused_with("1000"));
   fruit.learn({"red", 1, "unlabelled"}, "");
   EXPECT_EQ(fruit.to_json(), before);
 
   EXPECT_THAT([] { return NaiveBayes({{"x"}}).predict({"a"}); }, is_refused_with("nothing yet"));
-  EXPECT_THAT([] { return NaiveBayes({}, {.alpha = 0}); }, is_refused_with("alpha"));
-  EXPECT_THAT([] { return NaiveBayes({}, {.variance_floor = -1}); }, is_refused_with("floor"));
+  EXPECT_THAT([] { return NaiveBayes({{"x"}}, {.alpha = 0}); }, is_refused_with("alpha"));
+  EXPECT_THAT([] { return NaiveBayes({{"x"}}, {.variance_floor = -1}); }, is_refused_with("floor"));
 }
 
 }  // namespace

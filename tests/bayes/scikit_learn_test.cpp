@@ -59,11 +59,18 @@ TEST(BayesAgainstScikitLearn, RowByRow) {
 
 TEST(BayesAgainstScikitLearn, InOneBatch) {
   expect_scikit_learns_probabilities([](NaiveBayes& classifier, const OracleTable& table) {
-    Matrix<Cell> batch(table.labels.size(), table.columns.size());
-    for (std::size_t i = 0; i < batch.rows(); ++i) {
-      std::ranges::copy(table.rows[i], batch.row(i).begin());
+    Matrix<double> numbers(table.columns.size(), table.labels.size());
+    Matrix<std::string_view> texts(numbers.rows(), numbers.columns());
+    CellBatch batch;
+    for (std::size_t j = 0; j < numbers.rows(); ++j) {
+      for (std::size_t i = 0; i < numbers.columns(); ++i) {
+        numbers(j, i) = table.rows[i][j].number;
+        texts(j, i) = table.rows[i][j].text;
+      }
+      const bool numeric = table.columns[j].kind == ColumnKind::number;
+      batch.push_back(numeric ? ColumnCells(numbers.row(j)) : ColumnCells(texts.row(j)));
     }
-    classifier.learn(batch, table.labels);
+    classifier.learn_batch(batch, table.labels);
   });
 }
 

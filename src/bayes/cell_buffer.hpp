@@ -34,27 +34,30 @@ class StrayCells {
   std::map<std::size_t, OfColumn> columns_;
 };
 
-/// Turns rows of text into a classifier's cells.
-class CellReader {
+/// Some rows of a batch, as a classifier takes them. It keeps its memory from one use to the next.
+class CellBuffer {
  public:
   /// Matches `columns` to those of `records` by name. Throws InputError if one is absent.
-  CellReader(const Records& records, std::span<const BayesColumn> columns);
+  CellBuffer(const Records& records, std::span<const BayesColumn> columns);
 
-  /// How many rows to `read` at once so that they stay in the cache.
-  [[nodiscard]] std::size_t rows_at_once() const;
+  /// Holds every row of `batch`, for as long as that is valid.
+  void read(const RecordBatch& batch, StrayCells& strays);
+  /// Holds these rows of `all`, which has the same columns.
+  void pick(const CellBuffer& all, std::span<const std::size_t> rows);
 
-  /// Makes `cells` those of `rows`. They are valid as long as the batch.
-  void read(const RecordBatch& batch, std::span<const std::size_t> rows, Matrix<Cell>& cells,
-            StrayCells& strays) const;
+  [[nodiscard]] CellBatch batch() const;
+  [[nodiscard]] std::vector<Cell> row(std::size_t index) const;
 
  private:
-  struct Source {
-    std::size_t column;
-    ColumnKind kind;
-  };
+  void resize(std::size_t rows);
 
   const Records& records_;
-  std::vector<Source> sources_;
+  std::span<const BayesColumn> columns_;
+  std::vector<std::size_t> number_sources_;  ///< Positions in the table, in the columns' order.
+  std::vector<std::size_t> text_sources_;
+  std::size_t rows_ = 0;
+  std::vector<double> numbers_;  ///< Column by column, as are the texts.
+  std::vector<std::string_view> texts_;
 };
 
 }  // namespace lpexplain

@@ -1,0 +1,107 @@
+#include "bayes/cell_buffer.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "reason/numbers.hpp"
+
+namespace lpexplain {
+
+void StrayCells::add(const RecordBatch& batch, std::size_t row, std::size_t column) {
+  const RowNumber number = batch.first_row + static_cast<RowNumber>(row);
+  const std::string place = batch.lines.empty() ? fmt::format("in row {}", number)
+                                                : fmt::format("on line {}", batch.lines[row]);
+  add(column, {1, number, fmt::format("\"{:.40}\" {}", batch.cell(row, column), place)});
+}
+
+void StrayCells::add(const StrayCells& other) {
+  for (const auto& [column, more] : other.columns_) add(column, more);
+}
+
+void StrayCells::add(std::size_t column, const OfColumn& more) {
+  OfColumn& known = columns_[column];
+  const std::int64_t count = known.count + more.count;
+  if (known.count == 0 || more.first_row < known.first_row) known = more;
+  known.count = count;
+}
+
+void StrayCells::append_notes(std::span<const std::string> names, std::vector<Note>& notes) const {
+  for (const auto& [column, strays] : columns_) {
+    notes.push_back({Note::Level::warning,
+                     fmt::format("Column \"{}\" holds numbers, but for {} taken as missing, "
+                                 "starting with {}.",
+                                 names[column], count_text(strays.count, "cell"), strays.first)});
+  }
+}
+
+CellBuffer::CellBuffer(const Records& records, std::span<const BayesColumn> columns)
+    : records_(records), columns_(columns) {
+  for (const auto& [name, kind] : columns) {
+    (kind == ColumnKind::number ? number_sources_ : text_sources_)
+        .push_back(find_column(records.info().columns, name));
+  }
+}
+
+void CellBuffer::read(const RecordBatch& batch, StrayCells& strays) {
+  resize(batch.rows);
+  records_.read_numbers(batch, number_sources_, numbers_.data());
+  const double* number = numbers_.data();
+  for (const std::size_t source : number_sources_) {
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+      if (std::isnan(*number++) && !records_.is_missing(batch.cell(row, source))) {
+        strays.add(batch, row, source);
+      }
+    }
+  }
+  std::size_t done = 0;
+  for (const BayesColumn& column : columns_) {
+    if (column.kind == ColumnKind::number) continue;
+    const std::span texts = std::span(texts_).subspan(done * rows_, rows_);
+    const std::size_t source = text_sources_[done++];
+    for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = batch.cell(row, source);
+    // In free text, "null" is a word like any other.
+    if (column.kind == ColumnKind::category) records_.clear_missing(texts);
+  }
+}
+
+void CellBuffer::pick(const CellBuffer& all, std::span<const std::size_t> rows) {
+  resize(rows.size());
+  const auto pick_from = [&](const auto& from, auto to) {
+    for (std::size_t column = 0; column < from.size(); column += all.rows_) {
+      for (const std::size_t row : rows) *to++ = from[column + row];
+    }
+  };
+  pick_from(all.numbers_, numbers_.begin());
+  pick_from(all.texts_, texts_.begin());
+}
+
+CellBatch CellBuffer::batch() const {
+  CellBatch batch;
+  batch.reserve(columns_.size());
+  std::size_t numbers = 0, texts = 0;
+  for (const BayesColumn& column : columns_) {
+    if (column.kind == ColumnKind::number) {
+      batch.emplace_back(std::span(numbers_).subspan(rows_ * numbers++, rows_));
+    } else {
+      batch.emplace_back(std::span(texts_).subspan(rows_ * texts++, rows_));
+    }
+  }
+  return batch;
+}
+
+std::vector<Cell> CellBuffer::row(std::size_t index) const {
+  std::vector<Cell> cells;
+  for (const ColumnCells& column : batch()) {
+    std::visit([&](auto values) { cells.emplace_back(values[index]); }, column);
+  }
+  return cells;
+}
+
+void CellBuffer::resize(std::size_t rows) {
+  rows_ = rows;
+  numbers_.resize(rows * number_sources_.size());
+  texts_.resize(rows * text_sources_.size());
+}
+
+}  // namespace lpexplain

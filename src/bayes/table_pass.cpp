@@ -1,0 +1,75 @@
+#include "bayes/table_pass.hpp"
+
+#include <algorithm>
+
+#include "support/lists.hpp"
+#include "support/progress.hpp"
+#include "support/random.hpp"
+#include "support/threads.hpp"
+
+namespace lpexplain {
+namespace {
+
+// Each run of rows is dealt from a random fold on. Folds are then of one size, share each class of
+// a sorted table evenly, and cannot fall into step with a label that repeats.
+std::vector<std::vector<std::size_t>> rows_by_fold(const RecordBatch& batch,
+                                                   const FoldOptions& folds) {
+  std::vector<std::vector<std::size_t>> rows(folds.count);
+  for (std::size_t row = 0; row < batch.rows; ++row) {
+    const std::size_t number = batch.first_row + row;
+    RandomStream random(folds.seed, Purpose::folds, number / folds.count);
+    rows[(number + random.below(folds.count)) % folds.count].push_back(row);
+  }
+  return rows;
+}
+
+struct PassScratch {
+  CellBuffer whole;
+  CellBuffer part;
+  StrayCells strays;
+};
+
+}  // namespace
+
+std::vector<Note> TablePass::run(const Context& context,
+                                 const std::function<void(const RowSlice&)>& work,
+                                 const std::function<void(std::size_t)>& collect) const {
+  const CellBuffer empty(records, columns);
+  const auto take = [&](const RecordBatch& batch, std::size_t lane, PassScratch& scratch) {
+    scratch.whole.read(batch, scratch.strays);
+    if (folds.count == 1) {
+      work({batch, lane, 0, count_to<std::size_t>(batch.rows), scratch.whole});
+      return;
+    }
+    const auto by_fold = rows_by_fold(batch, folds);
+    for (std::size_t fold = 0; fold < folds.count; ++fold) {
+      if (by_fold[fold].empty()) continue;
+      scratch.part.pick(scratch.whole, by_fold[fold]);
+      work({batch, lane, fold, by_fold[fold], scratch.part});
+    }
+  };
+
+  std::vector<PassScratch> scratches;
+  std::size_t dealt = 0;
+  const auto deal = [&](std::span<const RecordBatch> batches) {
+    while (!batches.empty()) {
+      check_stop(context);
+      const std::size_t round = std::min(batches.size(), lanes);
+      while (scratches.size() < round) scratches.push_back({empty, empty});
+      parallel_for(round,
+                   [&](std::size_t k) { take(batches[k], (dealt + k) % lanes, scratches[k]); });
+      for (std::size_t k = 0; collect && k < round; ++k) collect((dealt + k) % lanes);
+      dealt += round;
+      batches = batches.subspan(round);
+    }
+  };
+  with_threads(context.threads, [&] { records.scan(context, deal); });
+
+  StrayCells strays;
+  for (const PassScratch& scratch : scratches) strays.add(scratch.strays);
+  std::vector<Note> notes = records.info().notes;
+  strays.append_notes(records.info().columns, notes);
+  return notes;
+}
+
+}  // namespace lpexplain
