@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lpexplain/assign.hpp"
+#include "lpexplain/assign_report.hpp"
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/bayes_table.hpp"
 #include "lpexplain/bench.hpp"

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(lpexplain_cli)
 lpexplain_sources(lpexplain_cli
+  assign_command.cpp
   bayes_command.cpp
   bench_command.cpp
   console.cpp

@@ -2,11 +2,13 @@
 
 #include <CLI/CLI.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "cli/method_options.hpp"
 #include "cli/output_options.hpp"
 #include "cli/table_options.hpp"
+#include "lpexplain/assign.hpp"
 #include "lpexplain/detect.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/read.hpp"
@@ -19,6 +21,7 @@ struct ExplainRequest {
   ReadOptions reading;
   Options method;
   OutputOptions output;
+  std::optional<std::string> model;
 };
 
 void run_explain(ExplainRequest& request, Console& console) {
@@ -27,10 +30,16 @@ void run_explain(ExplainRequest& request, Console& console) {
   validate(options);
   Outputs outputs(request.output, {request.table, request.reading.outliers.rows_file});
   outputs.request_parts(options);
+  OutputFile* const model_file = request.model ? &outputs.add_file(*request.model) : nullptr;
 
   const Context context = console.context();
   const Dataset data = read_with_outliers(request.table, request.reading, options, context);
   const Explanation explanation = explain(*data.table, *data.outliers, options, context);
+  if (model_file != nullptr) {
+    ExplanationModel model = make_model(explanation, context);
+    model.missing = MissingCells::of(request.reading.format);
+    model_file->write(model.to_json());
+  }
   outputs.write(explanation, *data.table, console);
 }
 
@@ -53,6 +62,9 @@ void add_explain_command(CLI::App& app, Console& console) {
   add_table_options(command, request->reading);
   add_method_options(command, request->method);
   add_output_options(command, request->output);
+  command.add_option("--model", request->model, "For `assign`; it holds rows of the table")
+      ->type_name("FILE")
+      ->group("Output");
   console.add_device_option(command);
   console.add_options(command);
   command.callback([request, &console] { run_explain(*request, console); });

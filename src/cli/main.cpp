@@ -9,6 +9,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "cli/assign_command.hpp"
 #include "cli/bayes_command.hpp"
 #include "cli/bench_command.hpp"
 #include "cli/console.hpp"
@@ -27,6 +28,7 @@ enum ExitStatus { done = 0, failed = 1, bad_input = 2 };
 void add_commands(CLI::App& app, Console& console) {
   add_explain_command(app, console);
   add_detect_command(app, console);
+  add_assign_command(app, console);
   add_bayes_command(app, console);
   add_bench_command(app, console);
   add_devices_command(app, console);
