@@ -98,7 +98,7 @@ GroupReason draft_group_reason(const Explanation& explanation, const Group& grou
                                bool usual) {
   if (!can_have_rule(group)) return reason_without_rule(explanation, group, usual);
   const FeaturePair pair = group.plots[0].features;
-  std::vector<Clause> clauses = find_group_rule(pair, members, ordinary, usual);
+  std::vector<Clause> clauses = find_group_rule(pair, members, ordinary);
   const std::int64_t matches = count_matches(clauses, members);
   if (!beats_chance(explanation, clauses, matches, ordinary)) {
     return reason_without_rule(explanation, group, usual);

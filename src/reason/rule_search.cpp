@@ -28,7 +28,7 @@ constexpr double most_ordinary = 0.1;  // Past here, it is no rule.
 constexpr double price_of_second_column = 0.02;
 constexpr double price_of_trend = 0.05;
 constexpr double price_of_split = 0.1;
-// Far out, a bend in the trend can pass for a break from it.
+// Far out in both columns, a bend in the trend can pass for a break from it.
 constexpr double price_of_trend_far_out = 0.25;
 
 using Rows = std::vector<std::uint32_t>;
@@ -178,23 +178,25 @@ class RuleSearch {
 };
 
 /// Tries the forms of rule, from the simple to the involved.
-Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part, bool usual) {
+Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part) {
   const auto box = [&](const Rows& rows) { return search.box(pair, rows); };
   Candidate best = box(part);
   if (best.loss() <= price_of_trend) return best;
 
+  const auto x = search.deviation({.feature = pair.first});
+  const auto y = search.deviation({.feature = pair.second});
   if (const std::optional<Threshold> trend = search.off_trend(pair)) {
     const auto line = [&](const Rows& rows) { return search.single(*trend, rows); };
     const auto residual = search.deviation(*trend);
     const auto above = [&](std::size_t row) { return residual(row) > 0; };
-    const double price = usual ? price_of_trend : price_of_trend_far_out;
+    const auto far_out = std::ranges::count_if(
+        part, [&](std::size_t row) { return std::abs(x(row)) > 0.9 && std::abs(y(row)) > 0.9; });
+    const double price = 2 * far_out > std::ssize(part) ? price_of_trend_far_out : price_of_trend;
     best.consider(line(part), price);
     best.consider(search.split(part, above, line), price + price_of_split);
   }
   if (best.loss() <= price_of_split) return best;
 
-  const auto x = search.deviation({.feature = pair.first});
-  const auto y = search.deviation({.feature = pair.second});
   const auto high_x = [&](std::size_t row) { return x(row) > 0; };
   const auto high_y = [&](std::size_t row) { return y(row) > 0; };
   const auto odder_in_y = [&](std::size_t row) { return std::abs(y(row)) > std::abs(x(row)); };
@@ -208,7 +210,7 @@ Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part
 }  // namespace
 
 std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& members,
-                                    const FeatureColumns& ordinary, bool usual) {
+                                    const FeatureColumns& ordinary) {
   Rows drawn = RuleSearch::every_row(members);
   std::erase_if(drawn, [&](std::size_t row) {
     return std::isnan(members.values[pair.first][row]) ||
@@ -216,7 +218,7 @@ std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& memb
   });
   if (drawn.empty()) return {};
 
-  const Candidate best = best_form({members, ordinary, threshold_coverage}, pair, drawn, usual);
+  const Candidate best = best_form({members, ordinary, threshold_coverage}, pair, drawn);
   return best.holds() ? best.clauses : std::vector<Clause>();
 }
 

@@ -10,9 +10,9 @@
 namespace lpexplain {
 
 /// The simplest rule on `pair` that covers at least 60% of `members` and at most a tenth of
-/// `ordinary`. Empty if there is none. `usual`: most members have a usual value in each column.
+/// `ordinary`. Empty if there is none.
 std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& members,
-                                    const FeatureColumns& ordinary, bool usual);
+                                    const FeatureColumns& ordinary);
 
 /// The best single threshold on one of `features` that covers at least 90% of `outliers` and at
 /// most a tenth of `ordinary`. Empty if there is none.

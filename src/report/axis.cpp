@@ -68,10 +68,12 @@ double roundest_in(double low, double high) {
   return std::midpoint(low, high);
 }
 
-std::string tick_label(double value) {
+bool has_few_digits(double value) { return round_to_digits(value, 2) == value; }
+
+std::string tick_label(double value, bool may_use_exponent) {
   const std::string plain = number_text(value);
-  const std::string brief = fmt::format("{:g}", value);
-  return plain.size() > 7 && round_to_digits(value, 2) == value ? brief : plain;
+  return may_use_exponent && plain.size() > 7 && has_few_digits(value) ? fmt::format("{:g}", value)
+                                                                       : plain;
 }
 
 }  // namespace
@@ -163,17 +165,18 @@ void Axis::add_round_ticks(double from, double to, double gap, std::vector<doubl
 
 std::vector<Tick> Axis::ticks() const {
   std::vector<Tick> ticks;
-  for (const double gap : {0.11, 0.2, 0.35}) {  // Long labels need more room.
+  for (const double gap : {0.11, 0.16, 0.23, 0.35}) {  // Long labels need more room.
     std::vector<double> values;
     if (linear_) {
       values = even_ticks(gap);
     } else {
       add_round_ticks(axis_padding / 2, 1 - axis_padding, gap, values);
     }
+    const bool may_use_exponent = !linear_ || std::ranges::all_of(values, has_few_digits);
     ticks.clear();
     std::size_t longest = 0;
     for (const double value : values) {
-      ticks.push_back({position(value), tick_label(value)});
+      ticks.push_back({position(value), tick_label(value, may_use_exponent)});
       longest = std::max(longest, ticks.back().label.size());
     }
     if (static_cast<double>(longest) * 0.021 <= gap) break;

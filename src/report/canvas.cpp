@@ -14,7 +14,8 @@
 namespace lpexplain {
 namespace {
 
-constexpr std::size_t widest_title = 44;
+constexpr std::size_t widest_title = 40;
+constexpr std::size_t widest_small_title = 60;
 constexpr std::size_t widest_level_label = 6;  // What fits beside the vertical axis.
 
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(terminal_text(text)); }
@@ -65,10 +66,12 @@ std::string draw_axis(Side side, std::span<const Tick> ticks, std::string_view t
     }
   }
   const Spot spot = side == Side::horizontal ? Spot{x_at(0.5), bottom + 80} : Spot{};
-  const std::string name = fmt::format(
-      R"(<text x="{}" y="{}" class="name middle"><title>{}</title>{}{}</text>)", spot.x, spot.y,
-      html_text(title), html_text(shorten_text(title, widest_title - remark.size() * 2 / 3)),
-      remark.empty() ? "" : fmt::format(R"(<tspan class="remark"> {}</tspan>)", remark));
+  const bool is_long = text_width(title) + remark.size() * 2 / 3 > widest_title;
+  std::string words = html_text(shorten_text(title, widest_small_title - remark.size()));
+  if (!remark.empty()) words += fmt::format(R"(<tspan class="remark"> {}</tspan>)", remark);
+  const std::string name =
+      fmt::format(R"(<text x="{}" y="{}" class="name middle{}"><title>{}</title>{}</text>)", spot.x,
+                  spot.y, is_long ? " long" : "", html_text(title), words);
   return fmt::format(R"(<path class="grid" d="{}"/><path class="spine" d="M{} {}{}"/>{}{})", grid,
                      left, bottom,
                      side == Side::horizontal ? fmt::format("H{}", right) : fmt::format("V{}", top),

@@ -17,6 +17,7 @@ namespace lpexplain {
 namespace {
 
 constexpr std::size_t most_without_density = 2000;
+constexpr std::size_t most_crosses = 250;  // More would hide the ordinary rows.
 
 /// Empty if a value is missing.
 std::optional<Spot> spot_at(double across, double up) {
@@ -39,7 +40,8 @@ constexpr std::string_view cross_stroke = "m-5-5 10 10m0-10-10 10";
 
 std::string draw_others(std::span<const Spot> spots, std::size_t most_dots) {
   const std::vector<std::size_t> kept = thin_out(spots, most_dots);
-  return fmt::format(R"(<path class="others{}" d="{}"/>)", spots.size() > 300 ? " many" : "",
+  return fmt::format(R"(<path class="others{}" d="{}"/>)",
+                     spots.size() > most_crosses ? " many" : "",
                      strokes(spots, kept, cross_stroke));
 }
 
@@ -186,7 +188,7 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
   plot.drawing += layout_.draw_axis_of(key.pair.first, Side::horizontal);
   plot.drawing += layout_.draw_axis_of(key.pair.second, Side::vertical);
   plot.drawing += ordinary.drawing;
-  plot.drawing += draw_others(other_spots, most_dots_ / 4);
+  plot.drawing += draw_others(other_spots, std::min(most_dots_ / 4, most_crosses));
   plot.drawing += draw_members(member_spots, most_dots_);
   plot.drawing += limits.lines;
   plot.drawing += mark_heaps(key.pair, ordinary.heaps, true, labels);
