@@ -24,41 +24,46 @@ bool breaks_a_relation(std::span<const Clause> clauses, const FeatureColumns& or
   });
 }
 
-std::string both_names(const Explanation& explanation, FeaturePair pair) {
-  return explanation.features[pair.first] + " and " + explanation.features[pair.second];
-}
-
 constexpr std::string_view only_together = "each value is ordinary, the combination is not";
 
+/// Such as "flow is low and speed is high".
+std::string clause_phrase(const Clause& clause, std::span<const std::string> features) {
+  std::string text;
+  for (const Threshold& threshold : clause) {
+    text += fmt::format("{}{} is {}", text.empty() ? "" : " and ", features[threshold.feature],
+                        threshold.at_least ? "high" : "low");
+  }
+  return text;
+}
+
 /// The kind of a group's rule, and the words that lead up to it.
-GroupReason introduce_rule(const Explanation& explanation, std::span<const Clause> clauses,
-                           bool usual, const std::string& columns, const FeatureColumns& ordinary) {
-  const auto state = [&](const Threshold& threshold) {
-    return explanation.features[threshold.feature] + (threshold.at_least ? " is high" : " is low");
-  };
+GroupReason introduce_rule(std::span<const Clause> clauses, std::span<const std::string> features,
+                           bool usual, const FeatureColumns& ordinary) {
   const Threshold& first = clauses[0][0];
-  const std::string& name = explanation.features[first.feature];
+  const std::string& name = features[first.feature];
   const char* side = clauses.size() > 1 ? "too low or too high" : first.at_least ? "high" : "low";
   if (first.slope != 0) {
     return {ReasonKind::combination,
-            fmt::format("{} is {} for its {} ({})", name, side, explanation.features[first.other],
+            fmt::format("{} is {} for its {} ({})", name, side, features[first.other],
                         usual ? only_together : "off the usual trend")};
   }
-  if (std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; })) {
-    return {ReasonKind::one_column, first.feature == clauses.back()[0].feature
-                                        ? fmt::format("{} alone is {}", name, side)
-                                        : fmt::format("{} or {} (either column alone)",
-                                                      state(first), state(clauses.back()[0]))};
+  const bool singles =
+      std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; });
+  if (singles && first.feature == clauses.back()[0].feature) {
+    return {ReasonKind::one_column, fmt::format("{} alone is {}", name, side)};
   }
-  const bool broken = usual && breaks_a_relation(clauses, ordinary);
-  std::string lead = "two kinds of row in " + columns;
-  if (clauses.size() == 1) {
-    const Threshold& second = clauses[0][1];
-    lead = state(first) +
-           (broken ? " for its " + explanation.features[second.feature] : " and " + state(second));
+  std::string lead = clause_phrase(clauses[0], features);
+  if (clauses.size() > 1)
+    lead += (singles ? " or " : ", or ") + clause_phrase(clauses[1], features);
+  if (singles) return {ReasonKind::one_column, lead + " (either column alone)"};
+  if (!usual || !breaks_a_relation(clauses, ordinary)) {
+    return {ReasonKind::both_columns, lead + " (both columns)"};
   }
-  if (broken) return {ReasonKind::combination, fmt::format("{} ({})", lead, only_together)};
-  return {ReasonKind::both_columns, lead + " (both columns)"};
+  if (clauses.size() == 1) {  // As the plot reads: the vertical column for the horizontal one.
+    const auto [across, up] = std::ranges::minmax(clauses[0], {}, &Threshold::feature);
+    lead = clause_phrase({up}, features) + " for its " + features[across.feature];
+  }
+  return {ReasonKind::combination, fmt::format("{} ({})", lead, only_together)};
 }
 
 GroupReason reason_without_rule(const Explanation& explanation, const Group& group, bool usual) {
@@ -71,7 +76,9 @@ GroupReason reason_without_rule(const Explanation& explanation, const Group& gro
         ReasonKind::nothing_stands_out,
         "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
   }
-  const std::string columns = both_names(explanation, group.plots[0].features);
+  const FeaturePair pair = group.plots[0].features;
+  const std::string columns =
+      explanation.features[pair.first] + " and " + explanation.features[pair.second];
   if (usual) {
     return {ReasonKind::combination,
             fmt::format("in {}, {}; no simple rule holds", columns, only_together)};
@@ -103,8 +110,7 @@ GroupReason draft_group_reason(const Explanation& explanation, const Group& grou
   if (!beats_chance(explanation, clauses, matches, ordinary)) {
     return reason_without_rule(explanation, group, usual);
   }
-  GroupReason reason =
-      introduce_rule(explanation, clauses, usual, both_names(explanation, pair), ordinary);
+  GroupReason reason = introduce_rule(clauses, explanation.features, usual, ordinary);
   reason.rule = spell_rule(std::move(clauses), explanation.features);
   reason.rule->matches = matches;
   return reason;

@@ -54,6 +54,10 @@ std::vector<double> slice_bounds_of(std::span<const double> column) {
   const std::size_t slices = std::min(most_slices, values.size() / fewest_in_slice);
   if (slices < 2) return {};
   std::ranges::sort(values);
+  for (const double value : column) {  // NaN loses both comparisons.
+    if (value < values.front()) values.front() = value;
+    if (value > values.back()) values.back() = value;
+  }
   std::vector<double> bounds;
   for (std::size_t k = 0; k <= slices; ++k) {
     const double bound = values[k * (values.size() - 1) / slices];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "lpexplain/reason.hpp"
 #include "reason/numbers.hpp"
@@ -21,6 +22,12 @@ double shown_value(double value, UsualRange usual) {
   const double spread = std::max(usual.high - usual.low, std::abs(value - usual.low));
   const double rounded = round_to_digits(value, digits_against(value, spread, 3));
   return usual.holds(rounded) == usual.holds(value) ? rounded : value;
+}
+
+/// What lies just outside a range is not worth a remark.
+UsualRange widened(UsualRange range) {
+  const double margin = (range.high - range.low) / 10;
+  return {range.low - margin, range.high + margin};
 }
 
 }  // namespace
@@ -50,9 +57,7 @@ std::string RowDescriber::describe_context(std::span<const double> values, std::
                                            std::size_t column) {
   const auto slice = sample_->slice(column, given, values[given]);
   if (!slice) return {};
-  const auto [low, high] = slice->usual;
-  const double margin = (high - low) / 10;
-  if (UsualRange{low - margin, high + margin}.holds(values[column])) return {};
+  if (widened(slice->usual).holds(values[column])) return {};
   return fmt::format("; but where {} is {}, {} is usually {}", names_[given],
                      range_text(slice->given), names_[column], range_text(slice->usual));
 }
@@ -97,8 +102,16 @@ RowReason RowDescriber::describe(std::span<const double> values, std::size_t fir
   if (outside(first, range) && outside(second, range)) {
     return on_both(ReasonKind::both_columns, "both columns");
   }
-  return {ReasonKind::one_column,
-          "one column alone: " + clause(outside(first, range) ? first : second)};
+  const auto [odd, other] =
+      outside(first, range) ? std::pair(first, second) : std::pair(second, first);
+  // A value just past its range is not the story if the other is far off what goes with it.
+  const std::optional<UsualRange> usual = usual_range(odd);
+  if (!both_usual && usual && widened(*usual).holds(values[odd])) {
+    const std::string context = describe_context(values, odd, other);
+    if (!context.empty())
+      return on_both(ReasonKind::combination, "the combination, more than either value", context);
+  }
+  return {ReasonKind::one_column, "one column alone: " + clause(odd)};
 }
 
 }  // namespace lpexplain

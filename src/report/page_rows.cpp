@@ -15,7 +15,7 @@ namespace {
 
 // These keep a page with 10,000 outliers under 5 MB, however wide the table.
 constexpr std::size_t most_cells = 200'000;
-constexpr std::size_t most_exact_cells = 80'000;
+constexpr std::size_t most_precise_cells = 80'000;
 constexpr std::size_t most_sketch_cells = 50'000;
 constexpr std::size_t most_sketch_rows = 3000;
 
@@ -88,16 +88,16 @@ struct PageColumn {
   const FeatureLayout* layout = nullptr;  ///< Null if no plot has it.
 };
 
-std::string value_text(double value, const PageColumn& column, bool exact) {
+std::string value_text(double value, const PageColumn& column, bool precise) {
   if (std::isnan(value)) return {};
-  if (exact || !column.usual) return number_text(value);
+  if (!column.usual) return number_text(value);
   const double spread = column.usual->high - column.usual->low;
-  return number_text(round_to_digits(value, digits_against(value, spread, 4)));
+  return number_text(round_to_digits(value, digits_against(value, spread, precise ? 8 : 4)));
 }
 
 /// In the order that `unpack` in page.js reads.
 Json pack_row(const Explanation& explanation, std::size_t index, std::vector<std::size_t> carried,
-              std::span<const PageColumn> columns, bool exact, PhraseBook& book) {
+              std::span<const PageColumn> columns, bool precise, PhraseBook& book) {
   const Outlier& outlier = explanation.outliers[index];
   Json best = Json::array();
   if (outlier.best_pair) {
@@ -110,7 +110,7 @@ Json pack_row(const Explanation& explanation, std::size_t index, std::vector<std
   std::string values, positions;
   for (const std::size_t column : carried) {
     const FeatureLayout* layout = columns[column].layout;
-    values += value_text(explanation.outlier_values(index, column), columns[column], exact) + ' ';
+    values += value_text(explanation.outlier_values(index, column), columns[column], precise) + ' ';
     append_position(positions, layout != nullptr ? layout->outliers[index] : NAN);
   }
   const auto thousandths = [](std::optional<double> share) {
@@ -162,16 +162,16 @@ Json page_rows(const Explanation& explanation, std::span<const std::string> grou
   }
 
   const std::vector<std::vector<std::size_t>> carried = carried_columns(explanation);
-  const bool exact = explanation.outlier_values.cells().size() <= most_exact_cells;
+  const bool precise = explanation.outlier_values.cells().size() <= most_precise_cells;
   PhraseBook book;
   Json rows = Json::array();
   for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
     rows.push_back(
-        pack_row(explanation, k, carried[explanation.outliers[k].group], columns, exact, book));
+        pack_row(explanation, k, carried[explanation.outliers[k].group], columns, precise, book));
   }
   return {{"frame", {canvas::left, canvas::right, canvas::top, canvas::bottom}},
           {"idName", explanation.table.id_column},
-          {"exact", exact},
+          {"precise", precise},
           {"ordinaryRows", explanation.table.rows - std::ssize(explanation.outliers)},
           {"columns", std::move(column_list)},
           {"groupTitles", group_titles},

@@ -88,6 +88,13 @@ std::size_t typical_member(const Explanation& explanation, const Group& group,
   };
   prefer([](const Outlier& outlier) { return outlier.clear == true; });
   prefer([&](const Outlier& outlier) { return outlier.shown_pair == group.plots[0].features; });
+  if (group.reason.rule) {
+    const std::string about =
+        explanation.features[group.reason.rule->clauses[0][0].feature] + " is ";
+    prefer([&](const Outlier& outlier) {
+      return outlier.reason.text.find(about) != std::string::npos;
+    });
+  }
   prefer([&](const Outlier& outlier) { return outlier.reason.kind == group.reason.kind; });
   const auto middle = members.begin() + std::ssize(members) / 2;
   std::ranges::nth_element(members, middle, {}, [&](std::size_t k) {

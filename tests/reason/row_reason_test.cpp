@@ -54,6 +54,11 @@ TEST_F(RowReasonTest, NearTheEndOfOneRangeIsNoCombination) {
             "one column alone: b is 970, above the 50 to 950 that holds 90% of ordinary rows");
 }
 
+TEST_F(RowReasonTest, ABrokenRelationOutweighsAValueJustPastItsRange) {
+  EXPECT_EQ(describe({995, 300, 0, 0}, {0, 1}).kind, ReasonKind::combination);
+  EXPECT_EQ(describe({995, 1975, 0, 0}, {0, 1}).kind, ReasonKind::one_column);
+}
+
 TEST_F(RowReasonTest, NeverRoundsAValueIntoTheUsualRange) {
   EXPECT_THAT(describe({990.04, 0, 500, 0}, {0, 2}).text, testing::HasSubstr("a is 990.04, above"));
 }

@@ -135,7 +135,7 @@ function showDetail(row) {
     byId("detail-plot").append(figure);
   }
   const cut = row.columns.length < data.columns.length ? " and some columns are left out" : "";
-  byId("detail-note").textContent = data.exact ? ""
+  byId("detail-note").textContent = data.precise ? ""
     : `To keep this page small, values are rounded${cut}. The --csv output has them in full.`;
 }
 
@@ -186,7 +186,7 @@ function showPage() {
   const body = byId("outliers").tBodies[0];
   const hadFocus = body.contains(document.activeElement);
   body.replaceChildren(...shown.map((row) => {
-    const cells = headings.map(({ key, text }) => html("td", { class: key }, text ? text(row) : row[key]));
+    const cells = headings.map(({ key, text }) => html("td", { "data-key": key }, text ? text(row) : row[key]));
     const line = html("tr", { tabindex: 0 }, ...cells, html("td", { class: "reason" }, row.reason));
     if (row === chosen) line.setAttribute("aria-current", "true");
     line.addEventListener("click", () => choose(row));
@@ -225,7 +225,7 @@ function setUpTable() {
       order = { key, sign: order.key === key ? -order.sign : 1 };
       list();
     });
-    return html("th", { class: key }, button);
+    return html("th", { "data-key": key }, button);
   }));
   byId("group-filter").append(...data.groupTitles.map((title, value) => html("option", { value }, title)));
   byId("search").addEventListener("input", list);
