@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <functional>
 #include <tuple>
 
 #include "reason/numbers.hpp"
+#include "reason/rule.hpp"
 
 namespace lpexplain {
 
@@ -82,24 +84,31 @@ std::string time_text(double seconds) {
 
 std::size_t typical_member(const Explanation& explanation, const Group& group,
                            std::vector<std::size_t> members) {
+  const std::vector<Outlier>& outliers = explanation.outliers;
   const auto prefer = [&](const auto& wanted) {
-    const auto unwanted = [&](std::size_t k) { return !wanted(explanation.outliers[k]); };
-    if (!std::ranges::all_of(members, unwanted)) std::erase_if(members, unwanted);
+    if (std::ranges::any_of(members, wanted)) std::erase_if(members, std::not_fn(wanted));
   };
-  prefer([](const Outlier& outlier) { return outlier.clear == true; });
-  prefer([&](const Outlier& outlier) { return outlier.shown_pair == group.plots[0].features; });
-  if (group.reason.rule) {
-    const std::string about =
-        explanation.features[group.reason.rule->clauses[0][0].feature] + " is ";
-    prefer([&](const Outlier& outlier) {
-      return outlier.reason.text.find(about) != std::string::npos;
+  const FeaturePair pair = group.plots[0].features;
+  prefer([&](std::size_t k) { return outliers[k].clear == true; });
+  prefer([&](std::size_t k) { return outliers[k].shown_pair == pair; });
+  if (const std::optional<Rule>& rule = group.reason.rule) {
+    FeatureColumns row = {.rows = 1};
+    row.values.resize(explanation.features.size());
+    prefer([&](std::size_t k) {
+      for (std::size_t feature = 0; feature < row.values.size(); ++feature) {
+        row.values[feature] = {&explanation.outlier_values(k, explanation.feature_columns[feature]),
+                               1};
+      }
+      return count_matches(rule->clauses, row) == 1;
     });
+    const std::string about = explanation.features[rule->clauses[0][0].feature] + " is ";
+    prefer([&](std::size_t k) { return outliers[k].reason.text.find(about) != std::string::npos; });
   }
-  prefer([&](const Outlier& outlier) { return outlier.reason.kind == group.reason.kind; });
+  prefer([&](std::size_t k) { return outliers[k].reason.kind == group.reason.kind; });
+
   const auto middle = members.begin() + std::ssize(members) / 2;
-  std::ranges::nth_element(members, middle, {}, [&](std::size_t k) {
-    return std::tuple(explanation.outliers[k].score, k);
-  });
+  std::ranges::nth_element(members, middle, {},
+                           [&](std::size_t k) { return std::tuple(outliers[k].score, k); });
   return *middle;
 }
 
