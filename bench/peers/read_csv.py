@@ -1,0 +1,92 @@
+"""Times `lpexplain explain` on a labelled CSV beside `pandas.read_csv` alone, on the same file.
+
+    python bench/peers/read_csv.py [--rows 1000000] [--digits 6,17] [--threads 2]
+
+The table has 20 columns and 1,000 outliers in five groups. Our time is the whole process, and our
+memory its peak. The time of pandas leaves out starting Python and its imports; it takes as many
+threads as it likes. The two take turns, and each time is the best of its runs. Prints Markdown.
+"""
+
+import argparse
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from compare_stack import time_process
+
+COLUMNS = 20
+OUTLIERS = 1_000
+GROUPS = 5
+
+
+def write_table(path: Path, rows: int, digits: int) -> None:
+    """Each group is high in two columns. Written in parts, so that any length fits in memory."""
+    rng = np.random.default_rng(0)
+    scales = 10.0 ** rng.integers(-1, 4, COLUMNS)
+    outliers = rng.choice(rows, OUTLIERS, replace=False)
+    draft = path.with_suffix(".part")
+    with draft.open("w") as file:
+        print(*(f"c{column}" for column in range(COLUMNS)), "outlier", sep=",", file=file)
+        for first in range(0, rows, 100_000):
+            values = rng.normal(size=(min(100_000, rows - first), COLUMNS))
+            labels = np.zeros(len(values))
+            for row in outliers[(outliers >= first) & (outliers < first + len(values))]:
+                values[row - first, 2 * (row % GROUPS) + np.arange(2)] += 6
+                labels[row - first] = 1
+            np.savetxt(file, np.column_stack([values * scales, labels]), f"%.{digits}g", ",")
+    draft.rename(path)
+
+
+def peak_megabytes(command: list[str]) -> float:
+    # From a small parent, since a child's peak starts at its parent's size.
+    timed = ["/usr/bin/time", "--format=%M", *command]
+    kibibytes = subprocess.run(timed, check=True, capture_output=True).stderr.split()[-1]
+    return int(kibibytes) * 1024 / 1e6
+
+
+def time_pandas(path: Path) -> float:
+    start = time.perf_counter()
+    pd.read_csv(path)
+    return time.perf_counter() - start
+
+
+def compare(digits: int, arguments: argparse.Namespace) -> None:
+    path = arguments.folder / f"{arguments.rows}_rows_{digits}_digits.csv"
+    if not path.exists():
+        write_table(path, arguments.rows, digits)
+    command = [str(arguments.command), "explain", str(path), "--device", "cpu"]
+    command += ["--threads", str(arguments.threads)]
+    turns = [(time_process(command), time_pandas(path)) for _ in range(arguments.runs)]
+    ours, theirs = np.min(turns, axis=0)
+    print(
+        f"| {arguments.rows:,} | {digits} | {path.stat().st_size / 1e6:.0f} MB | {ours:.3f} s "
+        f"| {theirs:.3f} s | {ours / theirs:.2f} | {peak_megabytes(command):.0f} MB |",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--command", type=Path, default="build/release/bin/lpexplain")
+    parser.add_argument("--rows", type=int, default=1_000_000)
+    parser.add_argument("--digits", default="6,17", help="significant ones; a table for each")
+    parser.add_argument("--folder", type=Path, default="build/read_csv", help="keeps the tables")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--runs", type=int, default=7)
+    arguments = parser.parse_args()
+
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    print(f"Threads: {arguments.threads}. pandas {pd.__version__}.\n")
+    print("| Rows | Digits | File | lpexplain explain | pandas.read_csv | Ratio | Our memory |")
+    print("|--:|--:|--:|--:|--:|--:|--:|")
+    for digits in arguments.digits.split(","):
+        compare(int(digits), arguments)
+
+
+if __name__ == "__main__":
+    main()
