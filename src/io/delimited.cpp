@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "io/formats.hpp"
 #include "io/layout.hpp"
@@ -91,13 +92,13 @@ class DelimitedSource final : public Source {
     block.lines.clear();
     block.quirks = {};
     RowSplitter splitter(text, layout_.dialect, start.line, block.scratch);
-    while (!splitter.done()) {
-      const SplitRow row = splitter.next(block.cells);
+    for (SplitRow row; !splitter.done();) {
+      const SplitRow above = std::exchange(row, splitter.next(block.cells));
       const auto cells = std::span(block.cells).last(row.cells);
       if (holds_data(row, cells, block.quirks)) {
         if (row.cells != block.columns || row.spans_lines || row.stray_quote) {
           const bool unended = splitter.done() && text.back() != layout_.dialect.newline;
-          judge_irregular(row, cells, unended, block.quirks);
+          judge_irregular(row, above, cells, unended, block.quirks);
         }
         block.lines.push_back(row.line);
       }
@@ -148,8 +149,13 @@ class DelimitedSource final : public Source {
     return true;
   }
 
+  [[nodiscard]] bool leaves_quote_open(const SplitRow& row) const {
+    return row.stray_quote && simd().count_bytes(row.text, layout_.dialect.quote) % 2 == 1;
+  }
+
   /// Refuses the row, or notes what is odd about it. `unended`: the file stops inside its line.
-  void judge_irregular(const SplitRow& row, Cells cells, bool unended, Quirks& quirks) const {
+  void judge_irregular(const SplitRow& row, const SplitRow& above, Cells cells, bool unended,
+                       Quirks& quirks) const {
     const std::size_t width = layout_.names.size();
     const bool is_short = cells.size() < layout_.full_row;
     if (row.spans_lines && !layout_.trust_quotes && could_be_rows(row.text)) {
@@ -168,10 +174,13 @@ class DelimitedSource final : public Source {
       refuse("it is cut off: it ends inside line {}, after {} of {} cells", row.line, cells.size(),
              layout_.full_row);
     }
-    if (unended && row.stray_quote &&
-        simd().count_bytes(row.text, layout_.dialect.quote) % 2 == 1) {
+    if (unended && leaves_quote_open(row)) {
       refuse("it is cut off inside a quoted cell on line {}, unless --quote none is right",
              row.line);
+    }
+    if (is_short && leaves_quote_open(above)) {
+      refuse("the quoted cell on line {} is not closed, or not within the limit of {} MiB",
+             above.line, max_row_bytes >> 20);
     }
     if (is_short) quirks.add(Quirks::short_row, row.line);
     if (row.stray_quote) quirks.add(Quirks::stray_quote, row.line);

@@ -95,6 +95,7 @@ std::string only_member(const Archive& archive) {
 std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& options,
                                         const Context& context) {
   // Packing may be two deep, as in a gzipped workbook; no deeper, as an archive can hold itself.
+  const std::uint64_t file_size = bytes.size();
   for (int depth = 0; depth <= 2; ++depth) {
     const std::string start = bytes.read(0, 128);
     if (start.empty()) refuse("it is empty");
@@ -102,9 +103,13 @@ std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& option
     if (start.starts_with("\x93NUMPY")) return open_npy(std::move(bytes));
     if (is_mat5(start)) return open_mat5(bytes, options);
     if (start.starts_with("MATLAB 7.3 MAT")) return open_mat73(std::move(bytes), options);
-    if (start.starts_with("\x1F\x8B")) {
+    const bool is_gzip = start.starts_with("\x1F\x8B");
+    const bool is_zip = start.starts_with("PK\3\4");
+    // Packing twice gains nothing for real data, and would square the limit on growth.
+    if ((is_gzip || is_zip) && bytes.size() > 8 * file_size) break;
+    if (is_gzip) {
       bytes = gunzip(bytes, context);
-    } else if (start.starts_with("PK\3\4")) {
+    } else if (is_zip) {
       Archive archive(std::move(bytes), context);
       if (is_workbook(archive)) return open_workbook(archive, options, context);
       const auto is_npy = [](const std::string& member) { return member.ends_with(".npy"); };
@@ -118,7 +123,7 @@ std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& option
       return open_delimited(std::move(text), std::move(layout), context);
     }
   }
-  refuse("it is packed more than twice over; unpack it first");
+  refuse("it is an archive within an archive; unpack it first");
 }
 
 }  // namespace

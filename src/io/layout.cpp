@@ -146,10 +146,12 @@ bool is_footer(const HeadRow& row, std::size_t width, const CellReader& reader) 
   const std::string first = to_lower(*std::find_if(
       row.cells.begin(), row.cells.end(), [](const std::string& cell) { return !cell.empty(); }));
   if (reader.read(first, {}).kind != Kind::word) return false;
-  // A lone word might be a row that was cut off.
-  const bool lone_word =
-      first.find(' ') == std::string::npos && std::any_of(first.begin(), first.end(), is_letter);
-  if (row.filled() == 1 && width > 2) return !lone_word;
+  if (row.filled() == 1 && width > 2) {
+    // A lone word, or part of a date, might be a row that was cut off.
+    const auto letters = std::count_if(first.begin(), first.end(), is_letter);
+    return letters == 0 ? std::none_of(first.begin(), first.end(), is_digit)
+                        : letters > 2 && first.find(' ') != std::string::npos;
+  }
   const std::string_view word = std::string_view(first).substr(0, first.find(':'));
   const bool has_number = std::any_of(row.cells.begin(), row.cells.end(), [&](const auto& cell) {
     return reader.read(cell, {}).kind == Kind::number;

@@ -178,6 +178,9 @@ TEST(Damage, TheMessageNamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a,b\n"), HasSubstr("no rows"));
   EXPECT_THAT(refusal("a,b,c\n1,2,3\n4,5"), HasSubstr("cut off"));
   EXPECT_THAT(refusal("a,b,c\n1,2,\"x\"\n4,5,\"y"), HasSubstr("cut off"));
+  EXPECT_THAT(refusal("a,b,c\n2024-01-01 10:00,2,3\n2024-01-01 1"), HasSubstr("cut off"));
+  EXPECT_THAT(refusal("a,b,c\n1,2,x\n1,2,x\n4,5,\"two\nlines\n"),
+              HasSubstr("line 4 is not closed"));
   EXPECT_THAT(refusal("a,b\nx,y\nz,w\n"), HasSubstr("no column of numbers"));
   EXPECT_THAT(refusal(make_npy("<f4", "(1, 2)", bytes_of<float>({NAN, NAN}))),
               HasSubstr("every value"));
@@ -191,6 +194,11 @@ TEST(Limits, AreRefusedByName) {
   EXPECT_THAT(refusal(make_npy("<f8", "(4611686018427387904, 4)", "")), HasSubstr("cut off"));
   EXPECT_THAT(refusal("a,b\n1,2\n3," + std::string(17 << 20, 'x') + "\n"),
               HasSubstr("line 3 is longer than the limit of 16 MiB"));
+
+  EXPECT_THAT(refusal(make_gzip(repeated(make_gzip("1,2\n"), 1000))),
+              HasSubstr("within an archive"));
+  EXPECT_THAT(refusal(repeated(make_gzip(std::string(1 << 20, '0')), 300)),
+              HasSubstr("unpacks past the limit"));
 
   std::string zip = make_zip({{"t.csv", "a,b\n1,2\n"}});
   zip[zip.find("PK\1\2") + 27] = 0x7F;  // Its size, unpacked, now reads 2 GiB.
