@@ -40,9 +40,9 @@ class LabelColumn {
   LabelColumn(const SourceInfo& source, const FormatOptions& format, std::size_t column,
               std::optional<std::string> value);
 
-  [[nodiscard]] Mark mark_of(std::string_view cell) const;
+  [[nodiscard]] Mark mark_of(std::string_view text) const;
   [[nodiscard]] Tally tally(Mark mark) const;
-  [[nodiscard]] std::vector<RowNumber> rows_with(Mark mark) const;
+  [[nodiscard]] std::vector<RowNumber> rows_with(Mark wanted) const;
   [[nodiscard]] std::vector<std::string> values() const;
 
   std::size_t column_;
