@@ -63,6 +63,8 @@ lpexplain_sources(lpexplain_io
   xml.cpp)
 # Highway includes this again for each instruction set, so it stays out of the unity unit.
 target_sources(lpexplain_io PRIVATE simd.cpp)
+# So that a program that reads no files, such as the Python module, can leave matio out.
+target_compile_options(lpexplain_io PRIVATE -ffunction-sections -fdata-sections)
 target_include_directories(lpexplain_io SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${uchardet_INCLUDE_DIRS})
 target_link_libraries(lpexplain_io
   PUBLIC lpexplain

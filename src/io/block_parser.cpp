@@ -42,6 +42,7 @@ bool shows_mark(const Block& block, std::size_t column, Clue mark, std::span<con
 }  // namespace
 
 Cell BlockParser::cell(const Block& block, std::size_t row, std::size_t column) const {
+  if (block.typed) return block.typed->cell(row, column, reader_, spellings[column]);
   return block.is_text()
              ? reader_.read_fast(block.cells[row * block.columns + column], spellings[column])
              : reader_.read(block.numbers[column * block.rows + row]);
@@ -59,7 +60,9 @@ void BlockParser::read_plain(const Block& block, std::size_t rows,
                          block.columns, columns);
   for (const DecimalColumn& column : columns) {
     const std::span<double> values(column.values, rows);
-    if (!block.is_text()) {
+    if (block.typed) {
+      block.typed->read_numbers(column.column, values);
+    } else if (!block.is_text()) {
       const auto numbers = std::span(block.numbers).subspan(column.column * block.rows, rows);
       std::transform(numbers.begin(), numbers.end(), values.begin(),
                      [](double number) { return std::isfinite(number) ? number : no_value; });

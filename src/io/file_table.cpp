@@ -14,7 +14,8 @@ namespace {
 
 class FileTable final : public Table {
  public:
-  FileTable(Survey survey, Roles roles) : survey_(std::move(survey)), roles_(std::move(roles)) {}
+  FileTable(std::unique_ptr<Survey> survey, Roles roles)
+      : survey_(std::move(survey)), roles_(std::move(roles)) {}
 
   [[nodiscard]] const TableInfo& info() const override { return roles_.info; }
 
@@ -22,12 +23,12 @@ class FileTable final : public Table {
             const Visitor& visit) const override {
     std::vector<Field> fields;
     for (const std::size_t feature : features) fields.push_back(roles_.features.at(feature));
-    survey_.scan(context, fields, visit);
+    survey_->scan(context, fields, visit);
   }
 
   [[nodiscard]] Matrix<double> fetch(const Context& context,
                                      std::span<const RowNumber> rows) const override {
-    return survey_.fetch(context, roles_.features, rows);
+    return survey_->fetch(context, roles_.features, rows);
   }
 
   [[nodiscard]] std::vector<RowLabel> label(const Context& context,
@@ -35,17 +36,17 @@ class FileTable final : public Table {
     std::vector<RowLabel> labels(rows.size());
     bool complete = !roles_.id && roles_.clocks.empty();
     for (std::size_t k = 0; k < rows.size() && complete; ++k) {
-      labels[k].line = survey_.known_line(rows[k]);
+      labels[k].line = survey_->known_line(rows[k]);
       complete = labels[k].line.has_value();
     }
     if (complete) return labels;
-    survey_.visit_rows(context, rows,
-                       [&](std::size_t position, const Block& block, std::size_t row) {
-                         RowLabel& label = labels[position];
-                         if (block.is_text()) label.line = block.lines[row];
-                         if (roles_.id) label.id = block.text(row, *roles_.id);
-                         label.time = time_of(block, row);
-                       });
+    survey_->visit_rows(context, rows,
+                        [&](std::size_t position, const Block& block, std::size_t row) {
+                          RowLabel& label = labels[position];
+                          if (block.is_text()) label.line = block.lines[row];
+                          if (roles_.id) label.id = block.text(row, *roles_.id);
+                          label.time = time_of(block, row);
+                        });
     return labels;
   }
 
@@ -54,14 +55,14 @@ class FileTable final : public Table {
     std::optional<double> seconds;
     for (const Clock& clock : roles_.clocks) {
       const double part =
-          (survey_.value(block, row, clock.field) - clock.origin) * clock.seconds_per_unit;
+          (survey_->value(block, row, clock.field) - clock.origin) * clock.seconds_per_unit;
       if (std::isnan(part)) break;
       seconds = std::round((seconds.value_or(0) + part) * 1000) / 1000;
     }
     return seconds;
   }
 
-  Survey survey_;
+  std::unique_ptr<Survey> survey_;
   Roles roles_;
 };
 
@@ -84,8 +85,15 @@ void require_features(const Survey& survey, const Roles& roles) {
 Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& context) {
   std::unique_ptr<Source> source = open_source(std::move(bytes), options.format, context);
   OutlierChoice choice(source->info, options);
-  Survey survey(std::move(source), options.format, context,
-                [&](std::size_t index, const Block& block) { choice.observe(index, block); });
+  auto survey = std::make_unique<Survey>(
+      std::move(source), options.format, context,
+      [&](std::size_t index, const Block& block) { choice.observe(index, block); });
+  return make_dataset(std::move(survey), choice, options, context);
+}
+
+Dataset make_dataset(std::unique_ptr<Survey> surveyed, const OutlierChoice& choice,
+                     const ReadOptions& options, const Context& context) {
+  const Survey& survey = *surveyed;
   // Named features make a table of no rows well defined, as a day without new rows needs.
   if (survey.rows() == 0 && options.columns.features.empty()) refuse("it has no rows of data");
 
@@ -99,7 +107,7 @@ Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& conte
     notes.insert(notes.end(), more.begin(), more.end());
   }
   roles.info.notes = std::move(notes);
-  return {std::make_unique<FileTable>(std::move(survey), std::move(roles)),
+  return {std::make_unique<FileTable>(std::move(surveyed), std::move(roles)),
           std::move(chosen.outliers)};
 }
 

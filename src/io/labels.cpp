@@ -80,13 +80,9 @@ LabelColumn::Mark LabelColumn::mark_of(std::string_view text) const {
 void LabelColumn::observe(std::size_t index, const Block& block) {
   BlockMarks seen;
   seen.marks.reserve(block.rows);
-  for (std::size_t row = 0; row < block.rows; ++row) {
-    if (row > 0 && block.same_as_above(row, column_)) {
-      seen.marks.push_back(seen.marks.back());
-      continue;
-    }
+  for (std::size_t row = 0; row < block.rows; row = seen.marks.size()) {
     const std::string cell = block.text(row, column_);
-    seen.marks.push_back(mark_of(trim_blanks(cell)));
+    seen.marks.resize(block.end_of_run(row, column_), mark_of(trim_blanks(cell)));
     if (seen.marks.back() != Mark::missing) keep_if_new(seen.values, trim_blanks(cell));
   }
   blocks_[index] = std::move(seen);

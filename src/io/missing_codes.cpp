@@ -33,20 +33,6 @@ bool is_customary_code(double value) {
          std::find(codes.begin(), codes.end(), std::abs(value)) != codes.end();
 }
 
-RowNumber count_rows_with(double value, const Survey& survey, std::span<const Field> fields,
-                          const Context& context) {
-  RowNumber rows = 0;
-  survey.scan(context, fields, [&](const Batch& batch) {
-    for (std::size_t row = 0; row < batch.rows; ++row) {
-      rows += std::any_of(batch.columns.begin(), batch.columns.end(),
-                          [&](auto column) { return column[row] == value; })
-                  ? 1
-                  : 0;
-    }
-  });
-  return rows;
-}
-
 }  // namespace
 
 std::vector<Note> find_missing_codes(const Survey& survey, std::span<const Field> features,
@@ -73,7 +59,7 @@ std::vector<Note> find_missing_codes(const Survey& survey, std::span<const Field
     if (value == 0 && 2 * suspect.far_columns <= suspect.fields.size()) continue;
     const bool customary = is_customary_code(value) && suspect.far_columns > 0;
     if (!customary && (suspect.far_columns < 2 || !is_common(suspect.cells))) continue;
-    const RowNumber rows = count_rows_with(value, survey, suspect.fields, context);
+    const RowNumber rows = survey.count_rows_with(context, value, suspect.fields);
     if (!customary && !is_common(rows)) continue;
     std::vector<std::string> names;
     for (const Field& field : suspect.fields) names.push_back(survey.name(field.column));

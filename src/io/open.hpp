@@ -5,12 +5,17 @@
 #include <memory>
 
 #include "io/bytes.hpp"
+#include "io/outlier_choice.hpp"
 #include "lpexplain/read.hpp"
 
 namespace lpexplain::io {
 
 /// Leaves OutlierOptions::rows_file to the caller.
 Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& context);
+
+/// The table that a survey shows, once `choice` has watched it.
+Dataset make_dataset(std::unique_ptr<Survey> surveyed, const OutlierChoice& choice,
+                     const ReadOptions& options, const Context& context);
 
 std::unique_ptr<Records> open_records(Bytes bytes, const FormatOptions& options,
                                       const Context& context);

@@ -44,6 +44,13 @@ OutlierChoice::OutlierChoice(const SourceInfo& source, const ReadOptions& option
   });
 }
 
+std::vector<std::size_t> OutlierChoice::watched_columns() const {
+  std::vector<std::size_t> columns;
+  if (named_label_) columns.push_back(named_label_->column());
+  for (const LabelColumn& label : own_labels_) columns.push_back(label.column());
+  return columns;
+}
+
 void OutlierChoice::observe(std::size_t index, const Block& block) {
   if (named_label_) named_label_->observe(index, block);
   for (LabelColumn& label : own_labels_) label.observe(index, block);

@@ -26,6 +26,8 @@ class OutlierChoice {
 
   OutlierChoice(const SourceInfo& source, const ReadOptions& options);
 
+  /// The columns that `observe` looks at.
+  [[nodiscard]] std::vector<std::size_t> watched_columns() const;
   /// For the first pass.
   void observe(std::size_t index, const Block& block);
 

@@ -60,10 +60,26 @@ std::vector<Note> Quirks::notes() const {
   return notes;
 }
 
-std::string Block::text(std::size_t row, std::size_t column) const {
-  if (is_text()) return std::string(cells[row * columns + column]);
+std::string number_cell(double number) {
   std::array<char, longest_number> room{};
-  return std::string(spell_number(numbers[column * rows + row], room.data()));
+  return std::string(spell_number(number, room.data()));
+}
+
+std::string Block::text(std::size_t row, std::size_t column) const {
+  if (typed) return typed->text(row, column);
+  return is_text() ? std::string(cells[row * columns + column])
+                   : number_cell(numbers[column * rows + row]);
+}
+
+std::size_t Block::end_of_run(std::size_t row, std::size_t column) const {
+  if (typed) return typed->end_of_run(row, column);
+  const auto repeats = [&](std::size_t later) {
+    return is_text() ? cells[later * columns + column] == cells[row * columns + column]
+                     : numbers[column * rows + later] == numbers[column * rows + row];
+  };
+  std::size_t end = row + 1;
+  while (end < rows && repeats(end)) ++end;
+  return end;
 }
 
 void Block::spell_out() {

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/cell.hpp"
 #include "io/split.hpp"
 #include "io/tally.hpp"
 #include "lpexplain/table.hpp"
@@ -27,28 +29,40 @@ class Quirks {
   std::array<Tally, spans_lines + 1> tallies_;
 };
 
-/// Consecutive rows, as text or as numbers. Reading into a block again reuses its memory.
+/// Rows whose columns each have a type, as a data frame's do. Cells are converted when asked for.
+class TypedRows {
+ public:
+  virtual ~TypedRows() = default;
+  /// The first rows of a column. All but a finite number is NaN.
+  virtual void read_numbers(std::size_t column, std::span<double> values) const = 0;
+  [[nodiscard]] virtual Cell cell(std::size_t row, std::size_t column, const CellReader& reader,
+                                  const Spelling& spelling) const = 0;
+  [[nodiscard]] virtual std::string text(std::size_t row, std::size_t column) const = 0;
+  /// The first row after `row` whose cell may differ from it, or the number of rows.
+  [[nodiscard]] virtual std::size_t end_of_run(std::size_t row, std::size_t column) const = 0;
+};
+
+/// Consecutive rows, as text, as numbers or typed. Reading into a block again reuses its memory.
 struct Block {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  std::vector<std::string_view> cells;  ///< Text, row by row.
-  std::vector<double> numbers;          ///< Of an array, column by column.
-  std::vector<RowNumber> lines;         ///< Of each row. An array has none.
+  std::vector<std::string_view> cells;     ///< Text, row by row.
+  std::vector<double> numbers;             ///< Of an array, column by column.
+  std::unique_ptr<const TypedRows> typed;  ///< Of a data frame.
+  std::vector<RowNumber> lines;            ///< Of each row. An array has none.
   Quirks quirks;
 
   std::string_view whole_text;  ///< Which the cells are part of, unless they had to be unescaped.
   std::string buffer;
   SplitScratch scratch;
 
-  [[nodiscard]] bool is_text() const { return numbers.empty(); }
+  [[nodiscard]] bool is_text() const { return numbers.empty() && !typed; }
 
   /// A cell as text, whichever the block holds.
   [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
 
-  [[nodiscard]] bool same_as_above(std::size_t row, std::size_t column) const {
-    return is_text() ? cells[row * columns + column] == cells[(row - 1) * columns + column]
-                     : numbers[column * rows + row] == numbers[column * rows + row - 1];
-  }
+  /// The first row after `row` whose cell may differ from it, or `rows`.
+  [[nodiscard]] std::size_t end_of_run(std::size_t row, std::size_t column) const;
 
   /// Makes sure that `cells` is filled.
   void spell_out();
@@ -78,6 +92,9 @@ class Source {
 
   SourceInfo info;
 };
+
+/// The shortest text that reads back as `number`; none for NaN.
+std::string number_cell(double number);
 
 /// Columns with tidy, distinct names. Unnamed ones become x0, x1, ... by position, and a second
 /// "flow" becomes "flow.1".

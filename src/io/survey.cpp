@@ -33,10 +33,18 @@ struct BlockSurvey {
 
 Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
                const Observer& observe, std::size_t kept_bytes)
-    : source_(std::move(source)), kept_bytes_(kept_bytes), parser_(options, info().columns.size()) {
+    : Survey(std::move(source), options) {
+  kept_bytes_ = kept_bytes;
+  settle(options, [&] { read_through(context, observe); });
+}
+
+Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options)
+    : source_(std::move(source)), parser_(options, info().columns.size()) {}
+
+void Survey::settle(const FormatOptions& options, const std::function<void()>& read_through) {
   constexpr std::size_t rows_to_guess_from = 48;
   adopt(guess_spellings(*source_, options, rows_to_guess_from));
-  read_through(context, observe);
+  read_through();
 
   std::vector<ColumnSpelling> settled =
       settle_spellings(info(), profiles_, parser_.spellings, options);
@@ -45,7 +53,7 @@ Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, con
     guessed_wrong |= reads_differently(profiles_[k], spellings_[k].spelling, settled[k].spelling);
   }
   adopt(std::move(settled));
-  if (guessed_wrong) read_through(context, observe);
+  if (guessed_wrong) read_through();
 }
 
 void Survey::adopt(std::vector<ColumnSpelling> spellings) {
@@ -53,16 +61,26 @@ void Survey::adopt(std::vector<ColumnSpelling> spellings) {
   for (std::size_t k = 0; k < spellings_.size(); ++k) parser_.spellings[k] = spellings_[k].spelling;
 }
 
-void Survey::read_through(const Context& context, const Observer& observe) {
-  const std::size_t columns = info().columns.size();
-  profiles_.assign(columns, {});
+void Survey::forget_blocks() {
+  profiles_.assign(info().columns.size(), {});
   quirks_ = {};
   starts_ = {0};
+  kept_.assign(info().blocks, nullptr);
+  first_lines_.assign(info().blocks, 0);
+}
+
+void Survey::add_block(std::size_t block_rows, std::span<const Profile> profiles) {
+  for (std::size_t column = 0; column < profiles_.size(); ++column)
+    profiles_[column].add(profiles[column], rows());
+  starts_.push_back(rows() + static_cast<RowNumber>(block_rows));
+}
+
+void Survey::read_through(const Context& context, const Observer& observe) {
+  const std::size_t columns = info().columns.size();
+  forget_blocks();
   arena_.reset();
   arena_ =
       std::make_unique<ValueArena>(std::min(info().blocks, kept_bytes_ / ValueArena::huge_page));
-  kept_.assign(info().blocks, nullptr);
-  first_lines_.assign(info().blocks, 0);
 
   ThreadBlocks blocks;
   tbb::enumerable_thread_specific<std::vector<double>> spare_values;
@@ -86,10 +104,8 @@ void Survey::read_through(const Context& context, const Observer& observe) {
   const Progress progress(context, "read");
   const auto gather = [&](std::size_t begin, std::size_t end) {
     for (BlockSurvey& result : std::span(wave).first(end - begin)) {
-      for (std::size_t column = 0; column < columns; ++column)
-        profiles_[column].add(result.profiles[column], rows());
+      add_block(result.rows, result.profiles);
       quirks_.add(result.quirks);
-      starts_.push_back(rows() + static_cast<RowNumber>(result.rows));
     }
     progress.reach(static_cast<double>(end) / static_cast<double>(info().blocks));
   };
@@ -158,6 +174,20 @@ void Survey::scan(const Context& context, std::span<const Field> fields,
     if (batch.rows > 0) visit(batch);
   };
   in_waves(context, info().blocks, wave, fill, show);
+}
+
+RowNumber Survey::count_rows_with(const Context& context, double value,
+                                  std::span<const Field> fields) const {
+  RowNumber found = 0;
+  scan(context, fields, [&](const Batch& batch) {
+    for (std::size_t row = 0; row < batch.rows; ++row) {
+      found += std::any_of(batch.columns.begin(), batch.columns.end(),
+                           [&](auto column) { return column[row] == value; })
+                   ? 1
+                   : 0;
+    }
+  });
+  return found;
 }
 
 std::vector<Survey::Stop> Survey::find_stops(std::span<const RowNumber> rows) const {

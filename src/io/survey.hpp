@@ -17,6 +17,7 @@ namespace lpexplain::io {
 
 /// A file that has been read through once, and so is known: its rows, what each column holds, and
 /// how. The values of its first blocks stay in memory; the others are parsed again if asked for.
+/// A table whose blocks lie on other machines overrides the passes.
 class Survey {
  public:
   /// Sees every block of the first pass, on any thread. It may see a block again.
@@ -28,6 +29,9 @@ class Survey {
 
   Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
          const Observer& observe, std::size_t kept_bytes = usual_kept_bytes);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+  virtual ~Survey() = default;
 
   [[nodiscard]] const SourceInfo& info() const { return source_->info; }
   [[nodiscard]] RowNumber rows() const { return starts_.back(); }
@@ -41,14 +45,18 @@ class Survey {
   }
 
   /// As Table::scan and Table::fetch.
-  void scan(const Context& context, std::span<const Field> fields,
-            const Table::Visitor& visit) const;
-  [[nodiscard]] Matrix<double> fetch(const Context& context, std::span<const Field> fields,
-                                     std::span<const RowNumber> rows) const;
+  virtual void scan(const Context& context, std::span<const Field> fields,
+                    const Table::Visitor& visit) const;
+  [[nodiscard]] virtual Matrix<double> fetch(const Context& context, std::span<const Field> fields,
+                                             std::span<const RowNumber> rows) const;
+
+  /// How many rows have `value` in any of `fields`.
+  [[nodiscard]] virtual RowNumber count_rows_with(const Context& context, double value,
+                                                  std::span<const Field> fields) const;
 
   /// Shows `visit` each of `rows`, which ascend, on any thread.
-  void visit_rows(const Context& context, std::span<const RowNumber> rows,
-                  const RowVisitor& visit) const;
+  virtual void visit_rows(const Context& context, std::span<const RowNumber> rows,
+                          const RowVisitor& visit) const;
   [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const {
     return parser_.value(block, row, field);
   }
@@ -58,6 +66,17 @@ class Survey {
 
   /// A cell for a message, such as `"oops" on line 12`.
   [[nodiscard]] std::string cite_cell(RowNumber row, std::size_t column) const;
+
+ protected:
+  /// Reads nothing yet: call `settle`.
+  Survey(std::unique_ptr<Source> source, const FormatOptions& options);
+
+  /// Calls `read_through` with guessed spellings, and again if they prove wrong. That starts with
+  /// `forget_blocks` and gives each block to `add_block`.
+  void settle(const FormatOptions& options, const std::function<void()>& read_through);
+  void forget_blocks();
+  void add_block(std::size_t block_rows, std::span<const Profile> profiles);
+  [[nodiscard]] const BlockParser& parser() const { return parser_; }
 
  private:
   /// The rows asked for that lie in one block.
@@ -77,7 +96,7 @@ class Survey {
   [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
 
   std::unique_ptr<Source> source_;
-  std::size_t kept_bytes_;
+  std::size_t kept_bytes_ = 0;
   BlockParser parser_;
   std::vector<ColumnSpelling> spellings_;
   std::vector<Profile> profiles_;
