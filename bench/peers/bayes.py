@@ -11,6 +11,7 @@ import argparse
 import csv
 import os
 import pickle
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -146,7 +147,8 @@ def compare(table: Path, arguments: argparse.Namespace) -> None:
         f"| {table.stem} | {len(theirs):,} | {1000 * training:.1f} | {1000 * their_training:.0f} "
         f"| {their_training / training:.1f} | {1000 * prediction:.1f} "
         f"| {1000 * their_prediction:.0f} ({1000 * their_computing:.0f}) "
-        f"| {their_prediction / prediction:.1f} | {gap:.0e} |",
+        f"| {their_prediction / prediction:.1f} "
+        f"| {(their_training + their_prediction) / (training + prediction):.1f} | {gap:.0e} |",
         flush=True,
     )
     if gap > 1e-6:  # GaussianNB adds a little to every variance.
@@ -174,12 +176,14 @@ def main() -> None:
         tables.append(arguments.folder / "sms.csv")
         copy_sms(arguments.sms, tables[-1])
 
-    print(f"Threads: {arguments.threads}. Times are in ms.\n")
+    starting = [sys.executable, "-c", "import pandas, sklearn.naive_bayes"]
+    start = min(time_process(starting) for _ in range(arguments.runs))
+    print(f"Threads: {arguments.threads}. Times are in ms. The peer's start: {1000 * start:.0f}.\n")
     print(
         "| Table | Rows | Train | Peer | Ratio | Predict | Peer (before writing) | Ratio "
-        "| Largest difference |"
+        "| Ratio of both | Largest difference |"
     )
-    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
     for table in tables:
         compare(table, arguments)
 

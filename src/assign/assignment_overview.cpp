@@ -75,9 +75,9 @@ std::vector<std::string> AssignmentReport::opening() const {
                                     count_text(rows, "row"), count_text(ordinary_),
                                     count_text(known_count()), count_text(new_.count))};
   if (new_.count > 0) {
-    sentences.push_back(fmt::format("The new ones are {} of all; chance alone gives about {:.0f}%.",
-                                    percent_text(new_.count, rows),
-                                    100 * chance_of_standing_alone(model_)));
+    sentences.push_back(
+        fmt::format("The new ones are {} of all; chance alone gives up to about {:.0f}%.",
+                    percent_text(new_.count, rows), 100 * chance_of_standing_alone(model_)));
   }
   if (unscored_ > 0) {
     sentences.push_back(fmt::format("Among the ordinary, too many values are missing to judge {}.",
@@ -152,9 +152,13 @@ std::string AssignmentReport::html(std::string title) const {
     add_section(fmt::format("Group {}", g + 1), std::move(group), known_[g], any_row);
   }
   for (const FeaturePair pair : common_new_pairs()) {
-    add_section("New: " + pair_phrase(page, pair),
-                {.plots = {{pair}}, .reason = {.text = "Odd in this plot, in no known way"}}, new_,
-                [&](const Assignment& row) { return row.best_pair == pair; });
+    add_section(
+        "New: " + pair_phrase(page, pair),
+        {.plots = {{pair}},
+         .reason = {.text =
+                        "Odd in this plot, in no known way. Rows on the rim of the ordinary ones "
+                        "may be so by chance"}},
+        new_, [&](const Assignment& row) { return row.best_pair == pair; });
   }
   add_section("New: scattered",
               {.reason = {.text = "Odd in no known way, and in no plot that many of them share"}},

@@ -48,8 +48,9 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
                          const Context& context) {
   const Progress progress(context, "train");
   const std::size_t label_column = find_column(records.info().columns, options.label);
-  // Each lane has classifiers of its own. More lanes would cost memory, and time to merge them.
-  const TablePass pass{records, columns, folds, 8};
+  // Each lane has classifiers of its own, and many copies of a vocabulary would not fit the cache.
+  const bool has_text = std::ranges::count(columns, ColumnKind::text, &BayesColumn::kind) > 0;
+  const TablePass pass{records, columns, folds, has_text ? 4U : 16U};
   std::vector lanes(
       pass.lanes, LearnedFolds{std::vector(folds.count, NaiveBayes(columns, options.classifier))});
   std::vector<Note> notes = pass.run(context, [&](const RowSlice& slice) {

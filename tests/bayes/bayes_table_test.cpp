@@ -133,8 +133,8 @@ TEST(BayesTable, PredictsByColumnNameAndKeepsTextAsText) {
 
 TEST(BayesTable, CrossValidationNeverTestsARowOnItself) {
   // Each row's own value would give its label away, and the other rows always favour the wrong one.
-  std::vector<TextRow> rows;
-  for (int i = 0; i < 10; ++i) rows.push_back({fmt::format("v{}", i), i % 2 ? "odd" : "even"});
+  std::vector<TextRow> rows(10);
+  for (int i = 0; i < 10; ++i) rows[i] = {fmt::format("v{}", i), i % 2 ? "odd" : "even"};
   const MemoryRecords table({"value", "label"}, rows);
   const Evaluation one_out = cross_validate_bayes(table, {.label = "label"}, {.count = 10});
   EXPECT_THAT(one_out.confusion.cells(), ElementsAre(0, 5, 5, 0));
