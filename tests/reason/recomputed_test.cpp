@@ -99,7 +99,7 @@ double parsed(const std::string& text) { return std::stod(replaced(text, ",", ""
 std::string sql_from_words(std::string words, const std::vector<std::string>& features) {
   words = " " + replaced(words, "(", "( ");
   for (const std::string& name : features) {
-    words = replaced(words, " " + name + " ", " " + identifier(name) + " ");
+    words = replaced(words, fmt::format(" {} ", name), fmt::format(" {} ", identifier(name)));
   }
   return replaced(replaced(replaced(replaced(words, "≥", ">="), "≤", "<="), "−", "-"), "×", "*");
 }
