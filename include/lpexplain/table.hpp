@@ -10,6 +10,7 @@
 
 #include "lpexplain/context.hpp"
 #include "lpexplain/matrix.hpp"
+#include "lpexplain/reason.hpp"
 
 namespace lpexplain {
 
@@ -55,6 +56,9 @@ struct Batch {
   std::vector<std::span<const double>> columns;  ///< One for each feature asked for.
 };
 
+/// As Rule::clauses, but with positions in TableInfo::features.
+using RowFilter = std::vector<std::vector<Threshold>>;
+
 /// Rows of numbers that can be read more than once. A missing cell is NaN; no cell is infinite.
 class Table {
  public:
@@ -75,6 +79,10 @@ class Table {
   /// The labels of `rows`, which ascend. The default gives empty ones.
   [[nodiscard]] virtual std::vector<RowLabel> label(const Context& context,
                                                     std::span<const RowNumber> rows) const;
+
+  /// How many rows pass each filter. The default counts in a scan.
+  [[nodiscard]] virtual std::vector<RowNumber> count(const Context& context,
+                                                     std::span<const RowFilter> filters) const;
 
  protected:
   Table() = default;

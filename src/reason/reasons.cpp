@@ -108,30 +108,19 @@ bool mostly_usual(const Explanation& explanation, FeaturePair pair,
 void count_in_table(const Explanation& explanation, std::span<Rule* const> rules,
                     const FeatureColumns& outliers, const Table& table, const Context& context) {
   if (rules.empty()) return;
-  std::set<std::size_t> features;
-  for (Rule* rule : rules) {
-    rule->ordinary_matches = -count_matches(rule->clauses, outliers);
-    for (const Clause& clause : rule->clauses) {
-      for (const Threshold& threshold : clause) {
-        features.insert(threshold.feature);
-        if (threshold.slope != 0) features.insert(threshold.other);
+  std::vector<RowFilter> filters;
+  for (const Rule* rule : rules) {
+    for (Clause& clause : filters.emplace_back(rule->clauses)) {
+      for (Threshold& threshold : clause) {
+        threshold.feature = explanation.feature_columns[threshold.feature];
+        threshold.other = explanation.feature_columns[threshold.other];
       }
     }
   }
-  std::vector<std::size_t> columns;
-  columns.reserve(features.size());
-  for (const std::size_t feature : features)
-    columns.push_back(explanation.feature_columns[feature]);
-
-  FeatureColumns rows = {.values = outliers.values};
-  table.scan(context, columns, [&](const Batch& batch) {
-    rows.rows = batch.rows;
-    auto column = batch.columns.begin();
-    for (const std::size_t feature : features) rows.values[feature] = *column++;
-    parallel_for(rules.size(), [&](std::size_t k) {
-      rules[k]->ordinary_matches += count_matches(rules[k]->clauses, rows);
-    });
-  });
+  const std::vector<RowNumber> counts = table.count(context, filters);
+  for (std::size_t k = 0; k < rules.size(); ++k) {
+    rules[k]->ordinary_matches = counts[k] - count_matches(rules[k]->clauses, outliers);
+  }
 }
 
 std::string counted_rule_text(const Explanation& explanation, const Rule& rule, std::size_t size,

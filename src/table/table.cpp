@@ -1,6 +1,10 @@
 #include "lpexplain/table.hpp"
 
 #include <numeric>
+#include <set>
+
+#include "reason/rule.hpp"
+#include "support/threads.hpp"
 
 namespace lpexplain {
 
@@ -24,6 +28,30 @@ Matrix<double> Table::fetch(const Context& context, std::span<const RowNumber> r
 std::vector<RowLabel> Table::label(const Context& /*context*/,
                                    std::span<const RowNumber> rows) const {
   return std::vector<RowLabel>(rows.size());
+}
+
+std::vector<RowNumber> Table::count(const Context& context,
+                                    std::span<const RowFilter> filters) const {
+  std::set<std::size_t> needed;
+  for (const RowFilter& filter : filters) {
+    for (const Clause& clause : filter) {
+      for (const Threshold& threshold : clause) {
+        needed.insert(threshold.feature);
+        if (threshold.slope != 0) needed.insert(threshold.other);
+      }
+    }
+  }
+  const std::vector<std::size_t> features(needed.begin(), needed.end());
+  std::vector<RowNumber> counts(filters.size());
+  FeatureColumns rows;
+  rows.values.resize(info().features.size());
+  scan(context, features, [&](const Batch& batch) {
+    rows.rows = batch.rows;
+    for (std::size_t k = 0; k < features.size(); ++k) rows.values[features[k]] = batch.columns[k];
+    parallel_for(filters.size(),
+                 [&](std::size_t k) { counts[k] += count_matches(filters[k], rows); });
+  });
+  return counts;
 }
 
 }  // namespace lpexplain
