@@ -15,6 +15,8 @@ enum class Method {
 };
 
 std::string_view method_name(Method method);
+/// The reverse. Throws InputError if `name` is none of them.
+Method parse_method(std::string_view name);
 
 /// Stage 1: one isolation forest for each pair of features.
 struct ScoreOptions {

@@ -49,8 +49,7 @@ Dataset read_with_outliers(const std::string& path, const ReadOptions& reading,
                            const Options& method, const Context& context) {
   Dataset data = read_table(path, reading, context);
   if (!data.outliers) {
-    const DetectOptions detection{.seed = method.seed, .fence = method.method != Method::paper};
-    data.outliers = detect(*data.table, detection, context).outliers;
+    data.outliers = detect(*data.table, detect_options_for(method), context).outliers;
   }
   return data;
 }

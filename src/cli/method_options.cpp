@@ -1,24 +1,11 @@
 #include "cli/method_options.hpp"
 
-#include <fmt/core.h>
-
 #include <CLI/CLI.hpp>
 #include <string>
 
 #include "cli/number_option.hpp"
-#include "lpexplain/error.hpp"
 
 namespace lpexplain::cli {
-namespace {
-
-Method parse_method(const std::string& text) {
-  if (text == "refined") return Method::refined;
-  if (text == "paper") return Method::paper;
-  if (text == "lookout") return Method::lookout;
-  throw InputError(fmt::format("--method needs refined, paper or lookout, not \"{}\"", text));
-}
-
-}  // namespace
 
 void add_method_options(CLI::App& command, Options& options) {
   const std::string group = "Method";

@@ -23,23 +23,8 @@ constexpr float even_score = 0.5F;
 constexpr float score_rounding = 1e-4F;
 constexpr float fence_widths = 1.5F;
 
-struct Detector {
-  std::vector<ColumnScale> scales;
-  std::vector<Split> splits;
-  float exponent;
-};
-
-Detector fit_detector(const Table& table, const DetectOptions& options, const Context& context) {
-  const Matrix<double> rows = make_digest(table, {}, options.seed, context).ordinary;
-  auto scales = fit_scales(count_to<std::size_t>(rows.columns()), {{rows}});
-  const std::size_t sample = std::min(options.sample, rows.rows());
-  auto splits =
-      grow_row_forest(scaled_columns(scales, {{rows}}), options.trees, sample, options.seed);
-  return {std::move(scales), std::move(splits), score_exponent(options.trees, sample)};
-}
-
-std::vector<float> score_table(const Engine& engine, const Table& table, const Detector& detector,
-                               const Progress& progress) {
+std::vector<float> score_table(const Engine& engine, const Table& table,
+                               const DetectorForest& detector, const Progress& progress) {
   const std::size_t features = detector.scales.size();
   const auto splits = engine.upload(detector.splits);
   std::vector<float> scores(table.info().rows);
@@ -72,7 +57,11 @@ float upper_fence(const std::vector<float>& scores) {
 
 }  // namespace
 
-Detection detect(const Table& table, const DetectOptions& options, const Context& context) {
+DetectOptions detect_options_for(const Options& options) {
+  return {.seed = options.seed, .fence = options.method != Method::paper};
+}
+
+Detector fit_detector(const Table& table, const DetectOptions& options, const Context& context) {
   require_forest(options.trees, options.sample);
   const TableInfo& info = table.info();
   if (info.features.empty())
@@ -87,24 +76,54 @@ Detection detect(const Table& table, const DetectOptions& options, const Context
                  fmt::format("scoring {} rows in {} columns", info.rows, info.features.size()),
                  "choose fewer columns or rows");
 
-  Detection result;
+  const auto forest = std::make_shared<DetectorForest>();
+  with_threads(context.threads, [&] {
+    const Matrix<double> values = make_digest(table, {}, options.seed, context).ordinary;
+    const std::size_t sample = std::min(options.sample, values.rows());
+    forest->scales = fit_scales(count_to<std::size_t>(values.columns()), {{values}});
+    forest->splits = grow_row_forest(scaled_columns(forest->scales, {{values}}), options.trees,
+                                     sample, options.seed);
+    forest->exponent = score_exponent(options.trees, sample);
+  });
+  return forest;
+}
+
+std::vector<float> score_rows(const Detector& detector, const Table& table,
+                              const Context& context) {
+  const TableInfo& info = table.info();
+  if (info.features.size() != detector->scales.size()) {
+    throw InputError(fmt::format("the forest grew on {} columns, and the table has {}",
+                                 detector->scales.size(), info.features.size()));
+  }
+  const double core_seconds =
+      4e-11 * static_cast<double>(info.rows) * static_cast<double>(detector->splits.size());
+  std::vector<float> scores;
   with_threads(context.threads, [&] {
     const Progress progress(context, "detect");
-    const Detector detector = fit_detector(table, options, context);
-    const double core_seconds = 4e-11 * rows * static_cast<double>(detector.splits.size());
     run_on_device(context, core_seconds, [&](Backend& backend) {
-      result.scores = score_table({backend, context, options.seed}, table, detector, progress);
+      scores = score_table({backend, context}, table, *detector, progress);
     });
-    const float fence = options.fence ? upper_fence(result.scores) : even_score;
-    result.threshold = std::max(fence, even_score) + score_rounding;
-    for (RowNumber row = 0; row < info.rows; ++row) {
-      if (result.scores[row] > result.threshold) result.outliers.rows.push_back(row);
-    }
-    result.outliers.rule =
-        fmt::format("an isolation forest (score above {:.3g}{})", result.threshold,
-                    fence > even_score ? ", the scores' upper fence" : "");
-    progress.finish();
   });
+  return scores;
+}
+
+Detection flag_outliers(std::vector<float> scores, bool fence) {
+  Detection result{std::move(scores)};
+  const float bar = fence ? upper_fence(result.scores) : even_score;
+  result.threshold = std::max(bar, even_score) + score_rounding;
+  for (RowNumber row = 0; row < std::ssize(result.scores); ++row) {
+    if (result.scores[row] > result.threshold) result.outliers.rows.push_back(row);
+  }
+  result.outliers.rule = fmt::format("an isolation forest (score above {:.3g}{})", result.threshold,
+                                     bar > even_score ? ", the scores' upper fence" : "");
+  return result;
+}
+
+Detection detect(const Table& table, const DetectOptions& options, const Context& context) {
+  const Progress progress(context, "detect");
+  const Detector detector = fit_detector(table, options, context);
+  Detection result = flag_outliers(score_rows(detector, table, context), options.fence);
+  progress.finish();
   return result;
 }
 

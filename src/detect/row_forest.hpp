@@ -6,8 +6,15 @@
 
 #include "jobs.hpp"
 #include "lpexplain/matrix.hpp"
+#include "support/column_scale.hpp"
 
 namespace lpexplain {
+
+struct DetectorForest {
+  std::vector<ColumnScale> scales;
+  std::vector<Split> splits;
+  float exponent = 0;
+};
 
 /// Grows classic isolation trees of `sample` rows on `training` (features x rows, NaN for missing),
 /// and returns all their splits. A hundred small trees are too little work for a kernel.

@@ -20,6 +20,13 @@ std::string_view method_name(Method method) {
   return "refined";
 }
 
+Method parse_method(std::string_view name) {
+  for (const Method method : {Method::refined, Method::paper, Method::lookout}) {
+    if (name == method_name(method)) return method;
+  }
+  throw InputError(fmt::format("--method needs refined, paper or lookout, not \"{}\"", name));
+}
+
 void validate(const Options& options) {
   require_forest(options.score.trees.value_or(1), options.score.sample);
   require_within<std::size_t>("top-pairs", options.score.top_pairs, 1, longest_matching);
