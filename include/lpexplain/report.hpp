@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <vector>
@@ -49,6 +50,9 @@ SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
 
 /// Each group's plots, as group-1-plot-1.svg and so on.
 std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& edge = {});
+
+/// The Options::other_lambdas that suit the page's λ control.
+inline constexpr std::array<double, 4> page_lambdas = {1, 3, 5, 10};
 
 /// Plain text, all of it.
 struct PageOptions {

@@ -114,7 +114,7 @@ void Outputs::refuse_collision(const OutputFile& file, const std::string& path) 
 
 void Outputs::request_parts(Options& options) const {
   if (options_.dump) options.keep_arrays = true;
-  if (options_.report) options.other_lambdas = {1, 3, 5, 10};
+  if (options_.report) options.other_lambdas.assign(page_lambdas.begin(), page_lambdas.end());
 }
 
 void Outputs::fill_folder(const std::string& folder, const std::vector<NamedFile>& contents) const {

@@ -30,6 +30,7 @@ lpexplain_sources(lpexplain
   plotter.cpp
   rule_drawing.cpp
   safe_text.cpp
+  scatter.cpp
   sparse_edge.cpp
   summary.cpp
   svg_files.cpp
