@@ -1,0 +1,85 @@
+#include <utility>
+
+#include "frame/frame_rows.hpp"
+#include "frame/packed_frame.hpp"
+#include "io/bytes.hpp"
+#include "io/message.hpp"
+#include "io/open.hpp"
+#include "support/progress.hpp"
+
+namespace lpexplain {
+namespace frame {
+namespace {
+
+class MemorySource final : public io::Source {
+ public:
+  explicit MemorySource(std::vector<Frame> frames) {
+    info = describe_columns(frames.empty() ? Frame() : frames.front());
+    for (Frame& frame : frames) {
+      require_same_columns(info, frame);
+      for (Slice& slice : slice_up(std::move(frame))) slices_.push_back(std::move(slice));
+    }
+    info.blocks = slices_.size();
+  }
+
+  void read(std::size_t index, io::Block& block) const override {
+    fill_block(slices_[index], block);
+  }
+
+ private:
+  std::vector<Slice> slices_;
+};
+
+class SpooledSource final : public io::Source {
+ public:
+  SpooledSource(const FrameStream& next, const Context& context) {
+    std::optional<Frame> frame = next();
+    info = describe_columns(frame.value_or(Frame()));
+    for (; frame; frame = next()) {
+      check_stop(context);
+      require_same_columns(info, *frame);
+      for (const Slice& slice : slice_up(std::move(*frame))) {
+        spool_.append(pack(slice));
+        starts_.push_back(spool_.size());
+      }
+    }
+    info.blocks = starts_.size() - 1;
+  }
+
+  void read(std::size_t index, io::Block& block) const override {
+    block = as_block(unpack(spool_.read(starts_[index], starts_[index + 1] - starts_[index])));
+  }
+
+ private:
+  io::Bytes spool_;
+  std::vector<std::uint64_t> starts_ = {0};
+};
+
+Dataset read_source(std::unique_ptr<io::Source> source, const ReadOptions& options,
+                    const Context& context) {
+  constexpr std::size_t kept_bytes = 0;  // Typed cells are as quick to read again as a copy is.
+  io::OutlierChoice choice(source->info, options);
+  auto survey = std::make_unique<io::Survey>(
+      std::move(source), options.format, context,
+      [&](std::size_t index, const io::Block& block) { choice.observe(index, block); }, kept_bytes);
+  return io::make_dataset(std::move(survey), choice, options, context);
+}
+
+}  // namespace
+}  // namespace frame
+
+Dataset read_frames(std::vector<Frame> frames, const ReadOptions& options, const Context& context) {
+  return frame::read_as_table(options, context, [&] {
+    return frame::read_source(std::make_unique<frame::MemorySource>(std::move(frames)), options,
+                              context);
+  });
+}
+
+Dataset read_stream(const FrameStream& next, const ReadOptions& options, const Context& context) {
+  return frame::read_as_table(options, context, [&] {
+    return frame::read_source(std::make_unique<frame::SpooledSource>(next, context), options,
+                              context);
+  });
+}
+
+}  // namespace lpexplain
