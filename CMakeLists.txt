@@ -27,8 +27,15 @@ target_link_libraries(lpexplain PRIVATE lpexplain_internal)
 add_subdirectory(kernels)
 add_subdirectory(src)
 
+if(SKBUILD)
+  include(cmake/install_wheel.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
+
 if(LPEXPLAIN_BENCHMARKS)
   add_subdirectory(bench/kernels)
+  add_subdirectory(bench/peers)
 endif()
 
 if(LPEXPLAIN_TESTS)

@@ -1,0 +1,87 @@
+#include "python/cells.hpp"
+
+#include <bit>
+
+namespace lpexplain::python {
+namespace {
+
+/// IEEE 754's 16-bit float has the layout of the 32-bit one, with a shorter exponent.
+double from_half(std::uint16_t bits) {
+  const std::uint32_t size = (bits & 0x7FFFU) << 13;
+  const float value = size >= 0x0F80'0000 ? std::bit_cast<float>(size | 0x7F80'0000)
+                                          : std::bit_cast<float>(size) * 0x1p112F;
+  return bits >> 15 == 0 ? value : -value;
+}
+
+template <class Signed>
+Cells integer_cells(Elements elements, char family) {
+  return family == 'i' ? element_cells<Signed>(std::move(elements))
+                       : element_cells<std::make_unsigned_t<Signed>>(std::move(elements));
+}
+
+class CodedCells final : public FrameCells {
+ public:
+  CodedCells(Cells codes, Cells values) : codes_(std::move(codes)), values_(std::move(values)) {}
+
+  void read(std::size_t first, std::span<double> values) const override {
+    codes_->read(first, values);
+    for (double& value : values) {
+      if (value >= 0) values_->read(static_cast<std::size_t>(value), {&value, 1});
+    }
+  }
+
+  [[nodiscard]] std::string_view text(std::size_t row, std::string& room) const override {
+    double code = 0;
+    codes_->read(row, {&code, 1});
+    return code >= 0 ? values_->text(static_cast<std::size_t>(code), room) : std::string_view();
+  }
+
+ private:
+  Cells codes_;
+  Cells values_;
+};
+
+}  // namespace
+
+Cells number_cells(Elements elements, char family, std::size_t bytes) {
+  const bool real = family == 'f';
+  switch (bytes) {
+    case 1:
+      return real ? nullptr : integer_cells<std::int8_t>(std::move(elements), family);
+    case 2:
+      return real ? element_cells<std::uint16_t>(std::move(elements), from_half)
+                  : integer_cells<std::int16_t>(std::move(elements), family);
+    case 4:
+      return real ? element_cells<float>(std::move(elements))
+                  : integer_cells<std::int32_t>(std::move(elements), family);
+    case 8:
+      return real ? element_cells<double>(std::move(elements))
+                  : integer_cells<std::int64_t>(std::move(elements), family);
+    default:
+      return nullptr;
+  }
+}
+
+Cells tick_cells(Elements elements, std::size_t bytes, std::int64_t ticks_per_second,
+                 CellType type) {
+  // In the same steps as for a file's text, so that the two round alike.
+  const auto convert = [ticks_per_second, type](std::int64_t ticks) {
+    if (ticks == std::numeric_limits<std::int64_t>::min())
+      return std::numeric_limits<double>::quiet_NaN();
+    const auto seconds = [&](std::int64_t count) {
+      return static_cast<double>(count) / static_cast<double>(ticks_per_second);
+    };
+    if (type != CellType::date) return seconds(ticks) / (type == CellType::time ? 3600 : 1);
+    const std::int64_t per_day = 86'400 * ticks_per_second;
+    const std::int64_t days = ticks / per_day - (ticks % per_day < 0 ? 1 : 0);
+    return static_cast<double>(days) + seconds(ticks - days * per_day) / 3600 / 24;
+  };
+  return bytes == 4 ? element_cells<std::int32_t>(std::move(elements), convert)
+                    : element_cells<std::int64_t>(std::move(elements), convert);
+}
+
+Cells coded_cells(Cells codes, Cells values) {
+  return std::make_shared<CodedCells>(std::move(codes), std::move(values));
+}
+
+}  // namespace lpexplain::python

@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+import warnings
+from typing import Any, Unpack
+
+from . import _outliers
+from ._native import core
+from ._options import ExplainOptions, running
+from ._result import Result
+from ._tables import Source
+
+
+def explain(data: Any, outliers: Any = None, **options: Unpack[ExplainOptions]) -> Result:
+    """Groups the outliers of a table, and finds each group's plots and reason.
+
+    Parameters
+    ----------
+    data : table of shape (rows, columns)
+        A NumPy array, a pandas, Polars or Dask frame, a PyArrow table or dataset, a DuckDB
+        relation, or anything else with `__arrow_c_stream__`. Text, ids and dates are never blamed.
+    outliers : optional
+        "COLUMN" or "COLUMN=VALUE"; a mask, 0/1 or -1/+1 for each row; row numbers, from 0; a pandas
+        Index of labels; or a fitted scikit-learn or PyOD detector. By default a column named
+        outlier or anomaly, or else an isolation forest's choice.
+    scores, top, low_scores, detect
+        Instead of `outliers`: the `top` rows (50 or "1%") by the column `scores`, or detection.
+    features, ignore, id, names
+        Use only these columns; leave these out; the column that names rows; an array's names.
+    missing, default_missing, decimal, date_order
+        More values that mean "missing", such as -999, and how columns of text are read.
+    method, plots, groups, max_groups, lambda_, theta, trees, sample, top_pairs, dimensions, phi, \
+walk_p, walk_q, seed, exact
+        As for `lpexplain explain`. None takes the default.
+    keep_arrays : bool, default True
+        Keep X, SQ, V, S and W in the result.
+    device, threads : default "auto", and every core
+    progress : bool or callable(stage, fraction), default True
+
+    Raises ValueError or TypeError for bad input.
+
+    >>> import lpexplain, numpy
+    >>> table = numpy.random.default_rng(0).normal(size=(2000, 4))
+    >>> table[:20, 2] += 9
+    >>> [group.size for group in lpexplain.explain(table, outliers=range(20)).groups]
+    [20]
+    """
+    given: dict[str, Any] = dict(options)
+    if unknown := given.keys() - ExplainOptions.__optional_keys__:
+        raise TypeError(f'there is no option "{min(unknown)}"')
+    if outliers is not None and (given.get("detect") or given.get("scores") is not None):
+        raise ValueError("give only one of outliers, scores and detect")
+    by_column = isinstance(outliers, str)
+    if by_column and not outliers:
+        raise ValueError("outliers needs a column's name, not empty text")
+    if outliers is not None:
+        # Asking for detection keeps the reader from looking for labels.
+        given.update({"label": outliers} if by_column else {"detect": True})
+
+    source = Source(data, given)
+    with running(given) as settings:
+        table = source.read(settings)
+        if outliers is not None and not by_column:
+            _outliers.choose(outliers, data, source, table)
+        native = core.explain(table, settings)
+        if not source.in_memory:  # So that the temporary file, or the cluster, may go.
+            native.finish_plots(settings)
+    for text in native.warnings():
+        warnings.warn(text, stacklevel=2)
+    return Result(native, source.index, source.names, given)

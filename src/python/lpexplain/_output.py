@@ -1,0 +1,44 @@
+"""What results and assignments share: files, notebook cells and frames."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from ._native import core
+
+if TYPE_CHECKING:
+    import pandas
+
+FilePath = str | os.PathLike[str]
+
+
+def write_file(path: FilePath, text: str) -> None:
+    """The file appears whole or not at all."""
+    core.write_file(os.fsencode(os.path.expanduser(path)), text)
+
+
+def inline_page(page: str) -> str:
+    """A frame keeps the page's styles and script apart from the notebook's."""
+    import html
+
+    return (
+        '<iframe title="lpexplain report" sandbox="allow-scripts allow-downloads" '
+        f'style="width: 100%; height: 48rem; border: 0" srcdoc="{html.escape(page)}"></iframe>'
+    )
+
+
+def rows_frame(rows: list[dict[str, Any]], always: list[str], index: Any) -> pandas.DataFrame:
+    """The JSON's rows, under the table's own labels or else their row numbers."""
+    import pandas
+
+    frame = pandas.DataFrame(rows)
+    frame = frame.reindex(columns=list(dict.fromkeys([*always, *frame])))
+    types = {"row": "int64", "group": "Int64", "clear": "boolean"}
+    types |= dict.fromkeys(["score", "rarity", "probability"], "float64")
+    frame = frame.astype({name: kind for name, kind in types.items() if name in frame})
+    if "time" in frame:
+        frame["time"] = pandas.to_datetime(frame["time"], format="ISO8601")
+    for name in {"best_pair", "shown_pair"} & set(frame):
+        frame[name] = frame[name].map(tuple, na_action="ignore")
+    return frame.set_axis(frame["row"].to_numpy() if index is None else index)

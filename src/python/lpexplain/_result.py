@@ -1,0 +1,225 @@
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+
+import numpy as np
+
+from ._model import Assignment, Model
+from ._native import core
+from ._options import ReadOptions, as_texts, running
+from ._output import FilePath, inline_page, rows_frame, write_file
+
+if TYPE_CHECKING:
+    import pandas
+    from matplotlib.figure import Figure
+    from numpy.typing import NDArray
+
+_PICKLE_VERSION = 1
+
+
+class Plot(NamedTuple):
+    features: tuple[str, str]
+    weight: float
+    incrimination: float
+
+
+class Group(NamedTuple):
+    """Outliers that are odd in the same way. `rule` is as in the JSON; `rows` count from 0."""
+
+    id: int
+    size: int
+    clear: bool | None
+    reason: str
+    plots: list[Plot]
+    rule: dict[str, Any] | None
+    rows: NDArray[np.int64]
+
+    def __repr__(self) -> str:
+        return f"Group(id={self.id}, size={self.size}, clear={self.clear}, reason={self.reason!r})"
+
+
+class Result:
+    """What `explain` found. It prints as a summary, and shows in a notebook as the report."""
+
+    __module__ = "lpexplain"  # Pickles name the class, so its file must be free to move.
+
+    def __init__(
+        self, native: core.Result, index: Any, names: list[str] | None, options: dict[str, Any]
+    ) -> None:
+        self._native = native
+        self._index = None if index is None else index.take(native.rows())
+        self._names = names
+        self._reading = {
+            "missing": as_texts(options.get("missing")),
+            "default_missing": options.get("default_missing"),
+        }
+        self._machine = {name: options.get(name) for name in ("device", "threads")}
+
+    @property
+    def rows(self) -> NDArray[np.int64]:
+        """The outliers' row numbers, ascending."""
+        return self._native.rows().view(np.int64)
+
+    @property
+    def features(self) -> list[str]:
+        """The columns that were searched."""
+        return list(self._dict["features"])
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        """The pairs of features, in the order that X, SQ, V and W use."""
+        features = self.features
+        return [(a, b) for k, a in enumerate(features) for b in features[k + 1 :]]
+
+    @property
+    def labels(self) -> NDArray[np.int64]:
+        """For each row of the table, its group's id, or 0 if it is no outlier."""
+        labels = np.zeros(self._dict["rows"], dtype=np.int64)
+        labels[self.rows] = self._group_ids
+        return labels
+
+    @property
+    def groups(self) -> list[Group]:
+        """Clear groups first, then largest first."""
+        return [
+            Group(
+                **{key: group[key] for key in ("id", "size", "clear", "reason", "rule")},
+                plots=[Plot(**{**p, "features": tuple(p["features"])}) for p in group["plots"]],
+                rows=self.rows[self._group_ids == group["id"]],
+            )
+            for group in self._dict["groups"]
+        ]
+
+    @property
+    def X(self) -> NDArray[np.float32]:
+        """Scores: outliers x pairs."""
+        return self._array("X")
+
+    @property
+    def SQ(self) -> NDArray[np.int32]:
+        """Each outlier's best pairs: outliers x `top_pairs`."""
+        return self._array("SQ")
+
+    @property
+    def V(self) -> NDArray[np.float32]:
+        """Vectors: pairs x `dimensions`."""
+        return self._array("V")
+
+    @property
+    def S(self) -> NDArray[np.float32]:
+        """Similarity: `matched` x `matched`."""
+        return self._array("S")
+
+    @property
+    def W(self) -> NDArray[np.float32]:
+        """Weights: pairs x groups."""
+        return self._array("W")
+
+    @property
+    def matched(self) -> NDArray[np.int32]:
+        """The positions in `rows` of the outliers that S holds: all, or a sample of very many."""
+        return self._array("matched")
+
+    def summary(self, *, all_rows: bool = False) -> str:
+        return self._native.summary(all_rows)
+
+    def to_json(self) -> str:
+        """The same text as `lpexplain explain --json` writes."""
+        return self._native.json()
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(json.loads(self.to_json()))
+
+    def to_html(self) -> str:
+        return self._with_plots().html()
+
+    def to_frame(self) -> pandas.DataFrame:
+        """One row for each outlier: its group, its reason and its values."""
+        import pandas
+
+        always = ["row", "group", "best_pair", "shown_pair", "score", "rarity", "clear", "reason"]
+        frame = rows_frame(self._dict["outliers"], always, self._index)
+        features, values = self._native.values()
+        names = [f"{name}_input" if name in frame else name for name in features]
+        return pandas.concat([frame, pandas.DataFrame(values, frame.index, names)], axis=1)
+
+    def plot(self, groups: int | Iterable[int] | None = None, plots: int | None = None) -> Figure:
+        """Draws a row of up to `plots` plots for each of `groups`, by id, with matplotlib."""
+        from ._figure import draw
+
+        return draw(self._with_plots().scatters(), self.groups, self._group_ids, groups, plots)
+
+    def save_report(self, path: FilePath) -> None:
+        """One HTML page that works offline."""
+        write_file(path, self.to_html())
+
+    def save_json(self, path: FilePath) -> None:
+        write_file(path, self.to_json())
+
+    def save_csv(self, path: FilePath) -> None:
+        write_file(path, self._native.csv())
+
+    def save_svg(self, folder: FilePath) -> None:
+        os.makedirs(os.path.expanduser(folder), exist_ok=True)
+        for name, drawing in self._with_plots().svg():
+            write_file(os.path.join(folder, name), drawing)
+
+    def save_model(self, path: FilePath) -> None:
+        """For `load_model` and `lpexplain assign`. The file holds rows of the table."""
+        self.model.save(path)
+
+    @cached_property
+    def model(self) -> Model:
+        with running(self._reading | self._machine) as settings:
+            return Model(self._native.model(settings))
+
+    def assign(self, data: Any, **options: Unpack[ReadOptions]) -> Assignment:
+        """Files each row of `data` as ordinary, in a known group, or new."""
+        if isinstance(data, np.ndarray | list):
+            options.setdefault("names", self._names)
+        return self.model.assign(data, **options)
+
+    def __repr__(self) -> str:
+        return self.summary().rstrip()
+
+    def _repr_html_(self) -> str:
+        return inline_page(self.to_html())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            "version": _PICKLE_VERSION,
+            "explanation": self._with_plots().save(),
+            "index": self._index,
+            "names": self._names,
+            "reading": self._reading,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state["version"] > _PICKLE_VERSION:
+            raise ValueError("this result is from a later release: upgrade lpexplain")
+        self._native = core.load_result(state["explanation"])
+        self._index, self._names, self._reading = state["index"], state["names"], state["reading"]
+        self._machine = {}
+
+    @cached_property
+    def _dict(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    @cached_property
+    def _group_ids(self) -> NDArray[np.int64]:
+        return np.array([outlier["group"] for outlier in self._dict["outliers"]], dtype=np.int64)
+
+    def _array(self, name: str) -> NDArray[Any]:
+        if not (arrays := self._native.arrays()):
+            raise AttributeError(f"{name} was not kept: explain with keep_arrays=True")
+        return arrays[name]
+
+    def _with_plots(self) -> core.Result:
+        """Plots take one more pass over the table, so it waits until one is asked for."""
+        with running(self._machine) as settings:
+            self._native.finish_plots(settings)
+        return self._native

@@ -1,0 +1,220 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "python/binding.hpp"
+
+namespace lpexplain::python {
+namespace {
+
+/// An explanation, and the table for as long as its plots may still need a pass over it.
+struct Result : SavedExplanation {
+  std::shared_ptr<const Table> table;
+};
+
+const PartitionedTable* as_partitioned(const Table& table) {
+  return dynamic_cast<const PartitionedTable*>(&table);
+}
+
+Result explain_table(const OpenTable& open, const Settings& settings) {
+  return released(settings, [&](const Context& context) {
+    const Table& table = *open.table;
+    const auto detected = [&] {
+      const DetectOptions options = detect_options_for(settings.method);
+      const PartitionedTable* const parts = as_partitioned(table);
+      return (parts != nullptr ? parts->detect(options, context) : detect(table, options, context))
+          .outliers;
+    };
+    return Result{
+        {explain(table, open.outliers ? *open.outliers : detected(), settings.method, context)},
+        open.table};
+  });
+}
+
+/// The caller may have rescaled an array in place since it was explained.
+bool still_holds(const Table& table, const Explanation& explanation, const Context& context) {
+  std::vector<RowNumber> rows;
+  for (const Outlier& outlier : explanation.outliers) rows.push_back(outlier.row);
+  const auto same = [](double now, double then) {
+    return now == then || (std::isnan(now) && std::isnan(then));
+  };
+  return std::ranges::equal(table.fetch(context, rows).cells(), explanation.outlier_values.cells(),
+                            same);
+}
+
+/// Finds the sparse edge, and lets the table go.
+void finish_plots(Result& result, const Settings& settings) {
+  const std::shared_ptr<const Table> table = result.table;
+  if (!table) return;
+  SparseEdge edge = released(settings, [&](const Context& context) {
+    if (const auto* const parts = as_partitioned(*table))
+      return parts->find_sparse_edge(result.explanation, context);
+    return still_holds(*table, result.explanation, context)
+               ? find_sparse_edge(result.explanation, *table, context)
+               : SparseEdge();
+  });
+  // Another thread may have finished first, and be drawing by now.
+  if (std::exchange(result.table, nullptr)) result.edge = std::move(edge);
+}
+
+template <class T>
+nb::object view_in(nb::handle owner, const Matrix<T>& matrix) {
+  return nb::ndarray<nb::numpy, const T>(matrix.cells().data(), {matrix.rows(), matrix.columns()},
+                                         owner)
+      .cast();
+}
+
+nb::dict stage_arrays(nb::pointer_and_handle<Result> result) {
+  const StageArrays none;
+  const std::optional<StageArrays>& kept = result.p->explanation.arrays;
+  const StageArrays& arrays = kept ? *kept : none;
+  nb::dict named;
+  if (!result.p->explanation.options.keep_arrays) return named;
+  named["X"] = view_in(result.h, arrays.scores);
+  named["SQ"] = view_in(result.h, arrays.top_pairs);
+  named["V"] = view_in(result.h, arrays.vectors);
+  named["S"] = view_in(result.h, arrays.similarity);
+  named["W"] = view_in(result.h, arrays.weights);
+  named["matched"] = to_numpy(arrays.matched);
+  return named;
+}
+
+void bind_result(nb::module_& module) {
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  nb::class_<Result>(module, "Result")
+      .def("finish_plots", finish_plots)
+      .def("arrays", stage_arrays)
+      .def(
+          "json", [](const Result& r) { return to_json(r.explanation); }, without_gil)
+      .def(
+          "csv", [](const Result& r) { return to_csv(r.explanation); }, without_gil)
+      .def(
+          "summary",
+          [](const Result& r, bool all_rows) { return to_summary(r.explanation, {all_rows}); },
+          without_gil)
+      .def(
+          "html", [](const Result& r) { return to_html(r.explanation, {}, r.edge); }, without_gil)
+      .def(
+          "scatters", [](const Result& r) { return to_scatters(r.explanation, r.edge); },
+          without_gil)
+      .def(
+          "svg",
+          [](const Result& r) {
+            std::vector<std::pair<std::string, std::string>> files;
+            for (NamedFile& file : to_svg(r.explanation, r.edge))
+              files.emplace_back(file.name, std::move(file.bytes));
+            return files;
+          },
+          without_gil)
+      .def("warnings",
+           [](const Result& r) {
+             std::vector<std::string> texts;
+             for (const Note& note : r.explanation.table.notes) {
+               if (note.level == Note::Level::warning) texts.push_back(terminal_text(note.text));
+             }
+             return texts;
+           })
+      .def("rows",
+           [](const Result& r) {
+             std::vector<RowNumber> rows;
+             for (const Outlier& outlier : r.explanation.outliers) rows.push_back(outlier.row);
+             return to_numpy(std::move(rows));
+           })
+      .def("values",
+           [](const Result& r) {
+             return std::pair(r.explanation.table.features, to_numpy(r.explanation.outlier_values));
+           })
+      .def("model",
+           [](const Result& r, const Settings& settings) {
+             ExplanationModel model = released(settings, [&](const Context& context) {
+               return make_model(r.explanation, context);
+             });
+             model.missing = MissingCells::of(settings.reading.format);
+             return model;
+           })
+      .def("save",
+           [](const Result& r) { return to_bytes(save_explanation(r.explanation, r.edge)); });
+  module.def("explain", explain_table);
+  module.def("load_result",
+             [](const nb::bytes& bytes) { return Result{load_explanation(view_of(bytes))}; });
+}
+
+void bind_scatter(nb::module_& module) {
+  const auto each = [](std::function<double(double)> ScatterAxis::*map) {
+    return [map](const ScatterAxis& axis, const ListIn<double>& values) {
+      std::vector<double> mapped = to_vector(values);
+      std::ranges::transform(mapped, mapped.begin(), axis.*map);
+      return to_numpy(std::move(mapped));
+    };
+  };
+  nb::class_<ScatterAxis>(module, "ScatterAxis")
+      .def_ro("feature", &ScatterAxis::feature)
+      .def_ro("jittered", &ScatterAxis::jittered)
+      .def_ro("linear", &ScatterAxis::linear)
+      .def_ro("ticks", &ScatterAxis::ticks)
+      .def_ro("tick_labels", &ScatterAxis::tick_labels)
+      .def("position", each(&ScatterAxis::position))
+      .def("value_at", each(&ScatterAxis::value_at))
+      .def("ordinary", [](const ScatterAxis& axis) { return to_numpy(axis.ordinary); })
+      .def("outliers", [](const ScatterAxis& axis) { return to_numpy(axis.outliers); });
+  nb::class_<Scatter>(module, "Scatter")
+      .def_ro("group", &Scatter::group)
+      .def_ro("x", &Scatter::x)
+      .def_ro("y", &Scatter::y)
+      .def("rule", [](const Scatter& scatter) { return to_numpy(scatter.rule); });
+}
+
+struct Assigned {
+  std::string json, summary, html;
+  std::vector<std::int64_t> groups;  ///< A known group's id, 0 for ordinary and -1 for new.
+};
+
+Assigned assign_table(const ExplanationModel& model, const OpenTable& open,
+                      const Settings& settings) {
+  return released(settings, [&](const Context& context) {
+    AssignmentReport report(model, open.table->info());
+    Assigned result{report.json_start()};
+    const auto take = [&](const AssignedRows& assigned) {
+      report.add(assigned);
+      result.json += report.json_rows(assigned);
+      for (const Assignment& row : assigned.rows) {
+        result.groups.push_back(row.status == RowStatus::known
+                                    ? static_cast<std::int64_t>(row.group) + 1
+                                : row.status == RowStatus::novel ? -1
+                                                                 : 0);
+      }
+    };
+    assign(model, *open.table, take, context);
+    result.json += report.json_end();
+    result.summary = report.summary();
+    result.html = report.html("New rows against known groups");
+    return result;
+  });
+}
+
+void bind_model(nb::module_& module) {
+  nb::class_<Assigned>(module, "Assigned")
+      .def_ro("json", &Assigned::json)
+      .def_ro("summary", &Assigned::summary)
+      .def_ro("html", &Assigned::html)
+      .def("groups", [](const Assigned& assigned) { return to_numpy(assigned.groups); });
+  nb::class_<ExplanationModel>(module, "Model")
+      .def_ro("features", &ExplanationModel::features)
+      .def_prop_ro("missing", [](const ExplanationModel& model) { return model.missing.added; })
+      .def_prop_ro("default_missing",
+                   [](const ExplanationModel& model) { return model.missing.defaults; })
+      .def("json", &ExplanationModel::to_json)
+      .def("assign", assign_table);
+  module.def("load_model",
+             [](const nb::bytes& json) { return ExplanationModel::from_json(view_of(json)); });
+}
+
+}  // namespace
+
+void bind_results(nb::module_& module) {
+  bind_scatter(module);
+  bind_model(module);
+  bind_result(module);
+}
+
+}  // namespace lpexplain::python
