@@ -4,13 +4,21 @@
 #   make gpu-check   on a machine with a GPU: conformance, compute-sanitizer and the benchmarks
 #   make gpu-bundle  build/gpu-bundle, to run gpu-check on a machine that cannot build
 #   make demo        explain the example table and write its report
-#   make test        every test; PRESET=sanitize runs them under ASan and UBSan
+#   make test        every test; PRESET=sanitize runs those of C++ under ASan and UBSan
+#   make install     the command and the C++ library, under PREFIX
+#   make deb         the same as Debian packages, in build/release/packages
+#   make wheel       the Python package, in build/dist
 
 PRESET ?= release
 CMAKE_OPTIONS ?=
+PREFIX ?= /usr/local
 BUILD := build/$(PRESET)
 
-.PHONY: all configure demo test gpu-bundle gpu-check
+# The wheel is a build of its own, which takes the release build's objects from this cache.
+export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+export CCACHE_BASEDIR ?= $(CURDIR)
+
+.PHONY: all configure demo test libraries install deb wheel gpu-bundle gpu-check
 
 all: configure
 	@cmake --build --preset $(PRESET) --target lpexplain_cli
@@ -28,6 +36,22 @@ demo: configure
 test: configure
 	@cmake --build --preset $(PRESET)
 	@ctest --preset $(PRESET) --parallel $$(nproc)
+ifeq ($(PRESET),release)
+	@scripts/test-packages $(CMAKE_OPTIONS)
+endif
+
+libraries: configure
+	@cmake --build --preset $(PRESET) --target lpexplain_cli lpexplain_frame
+
+install: libraries
+	@cmake --install $(BUILD) --prefix $(PREFIX)
+
+deb: libraries
+	@cpack --config $(BUILD)/CPackConfig.cmake
+
+wheel:
+	@scripts/install-packages build
+	@scripts/make-wheel $(CMAKE_OPTIONS)
 
 gpu-bundle: configure
 	@cmake --build --preset $(PRESET) --target lpexplain_cli kernel_bench conformance_test gpu_test

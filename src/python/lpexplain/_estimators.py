@@ -178,7 +178,7 @@ class IsolationForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         with running(_machine(self)) as settings:
             scores = self.forest_.scores(self._checked(X, reset=False), settings)
-        return np.negative(scores, dtype=np.float64)
+        return np.asarray(-scores, dtype=np.float64)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Negative for an outlier."""

@@ -1,0 +1,35 @@
+import json
+import shutil
+
+
+def test_a_separate_project_explains_a_table(
+    root, tmp_path, build_project, run, pumps_csv, cli_json
+):
+    programs = build_project(shutil.copytree(root / "examples/cpp", tmp_path / "project"))
+    groups = json.loads(cli_json(pumps_csv))["groups"]
+    assert len(groups) == 3
+    expected = [f"{group['size']} rows: {group['reason']}" for group in groups]
+    assert run(programs / "explain_file", pumps_csv).splitlines() == expected
+
+
+def test_the_installed_command_explains_a_table(prefix, run, pumps_csv, cli_json):
+    assert run(prefix / "bin/lpexplain", "explain", pumps_csv, "--json", "-") == cli_json(pumps_csv)
+
+
+def test_the_installed_command_finds_its_cuda_module_if_one_was_built(prefix, build, run):
+    was_built = (build / "lib/lpexplain/liblpexplain_cuda.so").exists()
+    assert ("is missing" in run(prefix / "bin/lpexplain", "devices")) != was_built
+
+
+def test_the_package_names_no_folder_of_the_build(prefix, root):
+    (config,) = prefix.rglob("lpexplainConfig.cmake")
+    assert str(root) not in config.read_text()
+
+
+def test_the_wheel_brings_its_own_libraries(run, command):
+    from lpexplain._native import core
+
+    for program in [command, core.__file__]:
+        for line in run("ldd", program).splitlines():
+            if "tbb" in line or "fmt" in line:
+                assert f"=> {command.parents[1]}/" in line
