@@ -38,6 +38,8 @@ class Backend {
 
   /// Grows each pair's trees and scores every query in them.
   virtual void score_pairs(const PairForests& job) = 0;
+  /// Scores every query by its nearest rows in each pair's first sample. It grows no tree.
+  virtual void score_neighbours(const PairForests& job) = 0;
   virtual void score_rows(const RowForest& job) = 0;
 
   virtual void gather(const Gather& job) = 0;

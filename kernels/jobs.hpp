@@ -28,7 +28,9 @@ struct PairTask {
   std::int32_t sample_size;         ///< Rows in each tree, at least 1.
   std::int32_t depth_limit;         ///< Below `most_levels`.
   float first_depth;                ///< What every path sum starts from.
-  float exponent;                   ///< score = exp(exponent x path sum). 0: leave it unscored.
+  /// A forest scores exp(scale x path sum), neighbours d / (1 + d) at d = scale x their distance.
+  /// 0 leaves the pair unscored.
+  float scale;
 };
 
 struct PairForests {

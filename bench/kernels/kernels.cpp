@@ -8,18 +8,28 @@
 namespace lpexplain::bench {
 namespace {
 
+using Measure = ForestOptions::Measure;
+
 double cells_in(View<const float> matrix) {
   return static_cast<double>(matrix.rows * matrix.columns);
 }
 
 /// With one query this is the cost of growing; with many, of descending.
-void time_forests(const Run& run, std::size_t queries, bool insertion) {
+void time_forests(const Run& run, std::size_t queries, Measure measure) {
   const std::size_t features = run.size(queries == 1 ? 16 : 6, 40);
   const Matrix<float> training = random_cells(features, 8192),
                       rows = random_cells(features, queries);
   const std::size_t descents = features * (features - 1) / 2 * 100 * queries;
   run.time(static_cast<double>(descents),
-           [&] { score_pairs(run.engine, {.insertion = insertion}, training, rows); });
+           [&] { score_pairs(run.engine, {.measure = measure}, training, rows); });
+}
+
+void time_neighbours(const Run& run) {
+  const Matrix<float> training = random_cells(6, 2048),
+                      rows = random_cells(6, run.size(2000, 200'000));
+  run.time(15.0 * static_cast<double>(rows.columns()), [&] {
+    score_pairs(run.engine, {1, 2048, Measure::neighbours}, training, rows);
+  });
 }
 
 void time_row_forest(const Run& run) {
@@ -118,9 +128,10 @@ Case pass_case(const std::string& name, void (*operation)(const Pass&)) {
 std::vector<Case> kernel_cases() {
   using Solver = Matchings::Solver;
   return {
-      {"grow/trees", [](const Run& run) { time_forests(run, 1, true); }},
-      {"insertion/descents", [](const Run& run) { time_forests(run, 10'000, true); }},
-      {"classic/descents", [](const Run& run) { time_forests(run, 10'000, false); }},
+      {"grow/trees", [](const Run& run) { time_forests(run, 1, Measure::insertion); }},
+      {"insertion/descents", [](const Run& run) { time_forests(run, 10'000, Measure::insertion); }},
+      {"classic/descents", [](const Run& run) { time_forests(run, 10'000, Measure::classic); }},
+      {"neighbours/scores", time_neighbours},
       {"score_rows/descents", time_row_forest},
       {"subsets_7/matchings", [](const Run& run) { time_matchings(run, 7, Solver::subsets); }},
       {"hungarian_7/matchings", [](const Run& run) { time_matchings(run, 7, Solver::hungarian); }},

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -18,11 +19,36 @@ std::string_view method_name(Method method);
 /// The reverse. Throws InputError if `name` is none of them.
 Method parse_method(std::string_view name);
 
+/// What scores an outlier in a pair of features.
+enum class Scorer {
+  forest,
+  knn,  ///< Its distance to the 10 nearest of 8 x ScoreOptions::sample ordinary rows.
+};
+
+/// A part of Method::refined that can be left out, to see what it adds.
+enum class Step {
+  insertion,  ///< Without it, the classic forest, on all rows.
+  warp,       ///< Evening out skewed columns.
+  sharpen,    ///< More trees for the pairs that are close.
+  embed,      ///< Stage 2. Without it, a pair is like itself alone.
+  cluster,    ///< Stages 2 to 4. Without them, stage 5 starts from pairs picked greedily.
+  refine,     ///< Stage 5. Without it, the candidate of the lowest cost stands.
+  stories,    ///< The part of stage 5 that looks at where rows lie.
+  weights,    ///< Stage 6's programme. Without it, plots are picked among all pairs.
+};
+
+/// By the enumerators' names. The parsers throw InputError, which lists the choices.
+std::string_view scorer_name(Scorer scorer);
+std::string_view step_name(Step step);
+Scorer parse_scorer(std::string_view name);
+Step parse_step(std::string_view name);
+
 /// Stage 1: one isolation forest for each pair of features.
 struct ScoreOptions {
-  std::optional<std::size_t> trees;  ///< For each pair. Default 100; 30 for Method::paper.
-  std::size_t sample = 256;          ///< Rows for each tree.
-  std::size_t top_pairs = 7;         ///< l: how many best pairs describe an outlier. At most 32.
+  /// For each pair. Default: 100, and 800 for pairs that are close; 30 for Method::paper.
+  std::optional<std::size_t> trees;
+  std::size_t sample = 256;   ///< Rows for each tree.
+  std::size_t top_pairs = 7;  ///< l: how many best pairs describe an outlier. At most 32.
 };
 
 /// Stage 2: node2vec on the graph of pairs.
@@ -59,6 +85,7 @@ struct SelectOptions {
 
 struct Options {
   Method method = Method::refined;
+  Scorer scorer = Scorer::forest;
   std::uint64_t seed = 0;
   ScoreOptions score;
   EmbedOptions embed;
@@ -69,6 +96,10 @@ struct Options {
   std::vector<double> other_lambdas;
   /// Fill Explanation::arrays.
   bool keep_arrays = false;
+  /// Steps to leave out. For Method::refined only.
+  std::set<Step> without;
+
+  [[nodiscard]] bool uses(Step step) const { return !without.contains(step); }
 };
 
 /// Throws InputError, naming the option, if one is out of range.

@@ -22,6 +22,8 @@ struct PairScores {
   Matrix<float> scaled;            ///< X: the same, scaled as a whole to [0, 1].
   Matrix<std::int32_t> top_pairs;  ///< SQ: m x l.
   Matrix<float> controls;          ///< Unscaled, for ordinary rows that no tree saw. May have none.
+  /// Features x the outliers, then the controls: the share of ordinary rows below each value.
+  Matrix<float> standings;
 };
 
 /// Stage 1, on all features of `table`: none is skipped.
@@ -50,8 +52,8 @@ struct Clustering {
 Clustering cluster(const Matrix<float>& similarity, const Options& options = {},
                    const Context& context = {});
 
-/// Stage 5, from the unscaled scores. An outlier that no group's pair can draw gets -1.
-Labels refine(const Matrix<float>& unscaled, const std::vector<Candidate>& candidates,
+/// Stage 5. An outlier that no group's pair can draw gets -1.
+Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates,
               const Options& options = {}, const Context& context = {});
 
 struct Plots {
@@ -69,8 +71,9 @@ struct Verdicts {
   std::vector<bool> clear;
 };
 
-/// Stage 7, for each outlier in its pair of `shown`. `scores.controls` must have rows.
-Verdicts judge(const PairScores& scores, const std::vector<std::int32_t>& shown,
+/// Stage 7, for each outlier in the best of its group's plots. `scores.controls` must have rows. An
+/// outlier that no plot draws has the rarity NaN.
+Verdicts judge(const PairScores& scores, const Labels& labels, const Plots& plots,
                const Context& context = {});
 
 }  // namespace lpexplain::stages

@@ -48,6 +48,7 @@ class CpuBackend final : public HostBackend {
   [[nodiscard]] bool is_host() const override { return true; }
 
   void score_pairs(const PairForests& job) override { kernels::score_pairs(job); }
+  void score_neighbours(const PairForests& job) override { kernels::score_neighbours(job); }
   void score_rows(const RowForest& job) override { kernels::score_rows(job); }
   void gather(const Gather& job) override { kernels::gather(job); }
   void multiply(const Product& job) override { kernels::multiply(job); }

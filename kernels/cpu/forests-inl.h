@@ -122,6 +122,20 @@ inline void score_pairs(const PairForests& job) {
   });
 }
 
+inline void score_neighbours(const PairForests& job) {
+  const std::size_t queries = job.queries.columns, vectors = divide_up(queries, lanes);
+  parallel_for(job.task_count * vectors, [&](std::size_t item) {
+    const PairTask& task = job.tasks[item / vectors];
+    const std::size_t first = item % vectors * lanes;
+    float scores[lanes];
+    store(neighbour_score(job, task, load(job.queries.row(task.x_query) + first),
+                          load(job.queries.row(task.y_query) + first)),
+          scores);
+    for (std::size_t k = 0; k < std::min(lanes, queries - first); ++k)
+      job.scores(first + k, task.pair) = scores[k];
+  });
+}
+
 /// Every row visits every split. That is more arithmetic than a walk, but it needs no gather.
 inline void score_row_block(const RowForest& job, std::size_t first) {
   constexpr std::size_t vectors = 8;

@@ -253,6 +253,20 @@ struct ScoreQueries : WarpKernel {
   }
 };
 
+/// A warp mostly shares one pair, so each of the sample's rows is one broadcast.
+struct ScoreByNeighbours {
+  PairForests job;
+
+  [[nodiscard]] LPX_RULE std::size_t count() const { return job.task_count * job.queries.columns; }
+
+  LPX_RULE void operator()(std::size_t index) const {
+    const PairTask task = job.tasks[index / job.queries.columns];
+    const std::size_t query = index % job.queries.columns;
+    job.scores(query, task.pair) = neighbour_score(job, task, job.queries(task.x_query, query),
+                                                   job.queries(task.y_query, query));
+  }
+};
+
 /// A thread for each row. Every lane is at the same split, so each load is one broadcast or one
 /// line.
 struct ScoreRows : WarpKernel {

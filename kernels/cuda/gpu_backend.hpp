@@ -65,6 +65,10 @@ class GpuBackend : public Runtime {
     }
   }
 
+  void score_neighbours(const PairForests& job) override {
+    launch_on_items(ScoreByNeighbours{job});
+  }
+
   void score_rows(const RowForest& job) override { this->launch(ScoreRows{{}, job}); }
 
   void gather(const Gather& job) override { launch_on_cells(job.to, GatherCell{job}); }

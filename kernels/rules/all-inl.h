@@ -2,6 +2,7 @@
 
 #include "rules/cells-inl.h"
 #include "rules/hungarian-inl.h"
+#include "rules/neighbours-inl.h"
 #include "rules/rows-inl.h"
 #include "rules/subset_matching-inl.h"
 #include "rules/tree_growth-inl.h"

@@ -28,8 +28,8 @@ LPX_RULE Ints next_slot(Floats cut, Ints links, Floats x, Floats y) {
 }
 
 LPX_RULE Floats pair_score(const PairTask& task, Floats path_sum, Floats x, Floats y) {
-  if (task.exponent == 0) return splat(unscored);
-  return IfThenElse(is_nan(x + y), splat(unscored), exp_of(path_sum * splat(task.exponent)));
+  if (task.scale == 0) return splat(unscored);
+  return IfThenElse(is_nan(x + y), splat(unscored), exp_of(path_sum * splat(task.scale)));
 }
 
 /// Hands a row's weight at a split to its two sides. A missing value goes both ways, as the tree's

@@ -213,7 +213,7 @@ void assign_on(Backend& backend, const ExplanationModel& model, const ModelFores
 
   const auto assign_batch = [&](RowNumber first, const Matrix<double>& values) {
     if (first < rows_done) return;
-    const Matrix<float> scaled = scaled_columns(forests.input().scales, {{values}});
+    const Matrix<float> scaled = forests.input().scaled(values);
     const RowScores scores = forests.rank(backend, scaled, assigner.claimed_pairs(), context);
     std::vector<Assignment> rows(values.rows());
     parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {

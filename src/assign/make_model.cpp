@@ -74,7 +74,7 @@ void learn_groups(const Explanation& explanation, const ModelForests& forests,
       pick_cells(explanation.outlier_values, examples, explanation.feature_columns);
   RowScores scores;
   run_on_device(context, forests.core_seconds(examples.size()), [&](Backend& backend) {
-    scores = forests.rank(backend, scaled_columns(forests.input().scales, {{values}}), {}, context);
+    scores = forests.rank(backend, forests.input().scaled(values), {}, context);
   });
   for (std::size_t k = 0; k < examples.size(); ++k) {
     const std::size_t id = explanation.outliers[examples[k]].group + 1;

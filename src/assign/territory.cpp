@@ -36,15 +36,16 @@ float square_distance(float dx, float dy) { return dx * dx + dy * dy; }
 
 Territory::Territory(const KnownPlot& plot, const ForestInput& input) : features_(plot.features) {
   const auto [first, second] = plot.features;
-  const std::span<const float> xs = input.training.row(first), ys = input.training.row(second);
+  const std::span<const float> xs = input.training.row(first).subspan(input.controls());
+  const std::span<const float> ys = input.training.row(second).subspan(input.controls());
   inverse_widths_ = {inverse_width(xs), inverse_width(ys)};
   for (std::size_t row = 0; row < xs.size() && ordinary_.x.size() < most_ordinary_points; ++row) {
     if (!std::isnan(xs[row] + ys[row])) add(ordinary_, xs[row], ys[row]);
   }
   const std::size_t members = plot.members.rows();
   for (std::size_t k = 0; k < members; ++k) {
-    add(members_, input.scales[first](plot.members(k, 0)),
-        input.scales[second](plot.members(k, 1)));
+    add(members_, input.scaled(first, plot.members(k, 0)),
+        input.scaled(second, plot.members(k, 1)));
   }
 
   neighbours_ = std::lround(0.7 * std::sqrt(members));

@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "lpexplain/matrix.hpp"
+#include "support/gathering.hpp"
 #include "support/lists.hpp"
 #include "support/scores.hpp"
 
@@ -18,41 +20,42 @@ std::size_t control_count(std::size_t ordinary_rows);
 class Controls {
  public:
   /// Controls x pairs.
-  explicit Controls(Matrix<float> scores);
+  explicit Controls(const Matrix<float>& scores);
 
   /// The share of ordinary rows that reach `score` in `pair`, counting the row itself among them.
   [[nodiscard]] double rarity(std::int32_t pair, float score) const;
   /// The same, for ordinary rows that may each pick their best pair.
   [[nodiscard]] double rarity_after_search(float score) const;
-  /// Whether few ordinary rows reach `score` even in their best pair.
-  [[nodiscard]] bool stands_alone(float score) const;
 
-  /// The top few per cent of a pair's controls.
-  struct Tail {
-    float start;           ///< Scores above it are in the tail.
-    std::size_t inside;    ///< Controls in the tail, at most.
-    std::size_t controls;  ///< Controls that have the pair's values.
-  };
-  [[nodiscard]] Tail tail(std::int32_t pair) const;
-
+  [[nodiscard]] std::span<const float> in_pair(std::int32_t pair) const {
+    return scores_.row(pair);
+  }
   /// The scores of the controls that have a pair's values, ascending.
   [[nodiscard]] std::vector<float> scored_in(std::int32_t pair) const;
 
  private:
-  Matrix<float> scores_;
+  Matrix<float> scores_;      ///< Pairs x controls.
   std::vector<float> bests_;  ///< Each control's best score, ascending.
 };
 
+/// The plots in which the outliers are judged. -1: none.
+struct JudgedPlots {
+  Indices shown;      ///< For each outlier, its best plot among its group's.
+  Indices leading;    ///< For each outlier, its group's first plot.
+  Indices witnesses;  ///< The distinct outliers: copies of a row are one witness.
+};
+
 struct Verdict {
-  double rarity;
+  double rarity;  ///< In the plot shown.
   bool clear;
 };
 
-/// Stage 7. Each outlier's verdict in its pair of `shown`; none where that is -1. An outlier is
-/// clear if searching the pairs could not alone have produced it, as a single row or as part of a
-/// crowd. Copies of a row are one witness: `witnesses` lists the distinct outliers.
+/// Stage 7. An outlier is clear if searching the pairs could not alone have produced it: as a
+/// single row in the plot shown, or as part of a crowd in its group's first plot. One with no plot
+/// gets no verdict.
 std::vector<std::optional<Verdict>> judge_outliers(const Scores& scores, const Controls& controls,
-                                                   const Indices& shown, const Indices& witnesses);
+                                                   const Standings& standings,
+                                                   const JudgedPlots& plots);
 
 /// The chance that `drawn` of `total` items, of which `marked` are marked, hold `least` marked or
 /// more.

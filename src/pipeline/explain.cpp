@@ -48,7 +48,7 @@ ForestInput read_digest(const Table& table, const std::vector<RowNumber>& rows,
   require_two_features(result);
 
   ForestInput input = make_forest_input(result.options, digest, result.feature_columns);
-  result.judged = input.controls > 0;
+  result.judged = input.controls() > 0;
   result.outlier_values = std::move(digest.outliers);
   result.ordinary_values = std::move(digest.ordinary);
   result.ordinary_rows = std::move(digest.ordinary_rows);
@@ -66,7 +66,7 @@ void run_stages(const Engine& engine, const ForestInput& input, Explanation& res
   const Options& options = result.options;
   const std::size_t outliers = result.outliers.size();
 
-  const auto all_scores = score_pairs(engine, input.options, input.training, input.queries);
+  const auto all_scores = score_outliers(engine, options, input);
 
   const Progress ranking(engine.context, "rank");
   const Scores scores(engine, all_scores.slice_rows(0, outliers), options.score.top_pairs);
@@ -77,13 +77,14 @@ void run_stages(const Engine& engine, const ForestInput& input, Explanation& res
   }
   std::optional<Controls> controls;
   if (result.judged)
-    controls.emplace(engine.download(all_scores.slice_rows(outliers, input.controls)));
+    controls.emplace(engine.download(all_scores.slice_rows(outliers, input.controls())));
   if (options.keep_arrays) result.arrays = {scaled_scores(engine, scores), scores.top_pairs()};
   ranking.finish();
 
-  const Grouping groups =
-      find_groups(engine, options, scores, result.arrays ? &*result.arrays : nullptr);
-  present_groups(engine, scores, controls ? &*controls : nullptr, groups, result);
+  const Grouping groups = find_groups(engine, options, scores, input.standings,
+                                      result.arrays ? &*result.arrays : nullptr);
+  present_groups(engine, {scores, input.standings, controls ? &*controls : nullptr}, groups,
+                 result);
 
   if (options.groups.count && groups.count < *options.groups.count) {
     result.table.notes.push_back(

@@ -1,29 +1,92 @@
 #include "pipeline/forest_input.hpp"
 
+#include <algorithm>
+
 #include "judge/judge.hpp"
+#include "score/close_calls.hpp"
 #include "support/lists.hpp"
 
 namespace lpexplain {
+namespace {
+
+using Measure = ForestOptions::Measure;
+
+void warp_in_place(const ColumnWarp& warp, std::span<float> values) {
+  std::ranges::transform(values, values.begin(), std::cref(warp));
+}
+
+}  // namespace
+
+Matrix<float> ForestInput::scaled(const Matrix<double>& rows) const {
+  Matrix<float> columns = scaled_columns(scales, {{rows}});
+  parallel_for(warps.size(), [&](std::size_t k) { warp_in_place(warps[k], columns.row(k)); });
+  return columns;
+}
 
 ForestOptions forest_options(const Options& options) {
-  const bool classic = options.method == Method::paper;
-  return {options.score.trees.value_or(classic ? 30 : 100), options.score.sample, !classic};
+  const ScoreOptions& score = options.score;
+  if (options.scorer == Scorer::knn) {
+    constexpr std::size_t samples_worth = 8;
+    return {1, std::min(samples_worth * score.sample, largest_sample), Measure::neighbours};
+  }
+  if (options.method == Method::paper)
+    return {score.trees.value_or(30), score.sample, Measure::classic};
+  return {score.trees.value_or(100), score.sample,
+          options.uses(Step::insertion) ? Measure::insertion : Measure::classic};
 }
 
 ForestInput make_forest_input(const Options& options, const Digest& digest,
                               std::span<const std::size_t> columns) {
   ForestInput input;
   input.options = forest_options(options);
-  input.controls = control_count(digest.ordinary.rows());
+  input.options.held_out = control_count(digest.ordinary.rows());
   input.scales = fit_scales(columns, {{digest.ordinary}, {digest.outliers}});
   input.queries =
-      scaled_columns(input.scales, {{digest.outliers}, {digest.ordinary, 0, input.controls}});
-  // The classic forest samples all rows. Insertion keeps outliers out, so that none masks another.
-  const Matrix<double> sampled = input.options.insertion
-                                     ? Matrix<double>()
-                                     : pick_rows(digest.outliers, digest.sampled_outliers);
-  input.training = scaled_columns(input.scales, {{digest.ordinary, input.controls}, {sampled}});
+      scaled_columns(input.scales, {{digest.outliers}, {digest.ordinary, 0, input.controls()}});
+  // The classic forest samples all rows. The others keep outliers out, so that none masks another.
+  const Matrix<double> sampled = input.options.measure == Measure::classic
+                                     ? pick_rows(digest.outliers, digest.sampled_outliers)
+                                     : Matrix<double>();
+  input.training = scaled_columns(input.scales, {{digest.ordinary}, {sampled}});
+
+  input.standings = {Matrix<float>(columns.size(), input.queries.columns()),
+                     digest.outliers.rows()};
+  input.warps.resize(columns.size());
+  parallel_for(columns.size(), [&](std::size_t k) {
+    const ColumnSpread spread(input.training.row(k).first(digest.ordinary.rows()));
+    std::ranges::transform(input.queries.row(k), input.standings.shares.row(k).begin(),
+                           [&](float value) { return spread.standing(value); });
+    input.warps[k] = {spread, options.method != Method::paper && options.uses(Step::warp)};
+    warp_in_place(input.warps[k], input.training.row(k));
+    warp_in_place(input.warps[k], input.queries.row(k));
+  });
   return input;
+}
+
+bool sharpens(const Options& options) {
+  return options.method == Method::refined && options.scorer == Scorer::forest &&
+         !options.score.trees && options.uses(Step::sharpen);
+}
+
+DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
+                                   const ForestInput& input) {
+  auto scores = score_pairs(engine, input.options, input.training, input.queries);
+  if (!sharpens(options)) return scores;
+
+  // These trees grow on the controls too, as on a small table the choice of those is most of the
+  // noise. The controls keep their first scores, which are of trees of the same size.
+  const Progress progress(engine.context, "sharpen");
+  const View<float> of_outliers = scores.slice_rows(0, input.standings.outliers);
+  constexpr std::size_t ranks_compared = 8;
+  const ScoreTarget close{of_outliers, close_pairs(Scores(engine, of_outliers, ranks_compared))};
+  const std::size_t sample =
+      std::min(input.options.sample, input.training.columns() - input.controls());
+  if (!close.pairs.empty()) {
+    score_chosen_pairs(engine, {close_call_trees, sample, input.options.measure}, input.training,
+                       input.queries, close, progress);
+  }
+  progress.finish();
+  return scores;
 }
 
 }  // namespace lpexplain

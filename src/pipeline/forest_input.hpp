@@ -7,22 +7,41 @@
 #include "lpexplain/options.hpp"
 #include "score/score.hpp"
 #include "support/column_scale.hpp"
+#include "support/column_warp.hpp"
+#include "support/gathering.hpp"
 #include "table/digest.hpp"
 
 namespace lpexplain {
 
 /// What stage 1 takes, made from a digest.
 struct ForestInput {
-  ForestOptions options;
+  ForestOptions options;  ///< Its held-out rows are the controls.
   std::vector<ColumnScale> scales;
-  Matrix<float> training;    ///< Features x the rows that the trees grow on.
-  Matrix<float> queries;     ///< Features x the outliers, then the controls.
-  std::size_t controls = 0;  ///< The digest's first ordinary rows, which no tree sees.
+  std::vector<ColumnWarp> warps;
+  Matrix<float> training;  ///< Features x the digest's ordinary rows, then any sampled outliers.
+  Matrix<float> queries;   ///< Features x the outliers, then the controls.
+  Standings standings;     ///< Of the queries.
+
+  [[nodiscard]] std::size_t controls() const { return options.held_out; }
+
+  /// Other values, as the forests take them.
+  [[nodiscard]] float scaled(std::size_t feature, double value) const {
+    return warps[feature](scales[feature](value));
+  }
+  /// Features x rows.
+  [[nodiscard]] Matrix<float> scaled(const Matrix<double>& rows) const;
 };
 
 ForestOptions forest_options(const Options& options);
 
 ForestInput make_forest_input(const Options& options, const Digest& digest,
                               std::span<const std::size_t> columns);
+
+/// Whether the pairs that are close get more trees.
+bool sharpens(const Options& options);
+
+/// Stage 1 in full: the outliers, then the controls, x pairs.
+DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
+                                   const ForestInput& input);
 
 }  // namespace lpexplain

@@ -8,6 +8,8 @@
 #include "match/match.hpp"
 #include "pipeline/arrays.hpp"
 #include "refine/refine.hpp"
+#include "refine/stories.hpp"
+#include "support/progress.hpp"
 
 namespace lpexplain {
 namespace {
@@ -29,18 +31,22 @@ Grouping spread(const Indices& labels, const Indices& matched, std::size_t outli
   return Grouping::compact(std::move(all));
 }
 
-}  // namespace
+/// Vectors so far apart that no pair is like another.
+Embedding unrelated_pairs(const Engine& engine, const Scores& scores, const Indices& matched) {
+  Indices pairs = pairs_to_embed(pick_rows(scores.top_pairs(), matched), scores.pairs());
+  Matrix<float> vectors(pairs.size(), pairs.size());
+  for (std::size_t k = 0; k < pairs.size(); ++k) vectors(k, k) = 1e3F;
+  return {std::move(pairs), engine.upload(vectors)};
+}
 
-Grouping find_groups(const Engine& engine, const Options& options, const Scores& scores,
-                     StageArrays* arrays) {
-  const std::size_t outliers = scores.outliers();
-  Indices matched = count_to(outliers);
-  std::erase_if(matched, [&](std::int32_t outlier) { return scores.best()[outlier] == unscored; });
-  if (options.method == Method::lookout) return spread(Indices(matched.size()), matched, outliers);
-  matched = outliers_to_match(options.match, std::move(matched), engine.seed);
-
-  const Embedding embedding = embed_pairs(engine, options.embed, scores, matched);
-  Similarity similarity =
+/// Stages 2 to 4, on the `matched` outliers.
+std::vector<Alignment> spectral_candidates(const Engine& engine, const Options& options,
+                                           const Scores& scores, const Indices& matched,
+                                           StageArrays* arrays) {
+  const Embedding embedding = options.uses(Step::embed)
+                                  ? embed_pairs(engine, options.embed, scores, matched)
+                                  : unrelated_pairs(engine, scores, matched);
+  const Similarity similarity =
       match_outliers(engine, options.match, pick_rows(scores.top_pairs(), matched), embedding.pairs,
                      embedding.vectors);
   if (arrays != nullptr) {
@@ -48,15 +54,43 @@ Grouping find_groups(const Engine& engine, const Options& options, const Scores&
     arrays->similarity = engine.download(similarity.matrix);
     arrays->matched = matched;
   }
+  const SpectralOptions spectral = spectral_options(options, matched.size(), similarity.distinct);
+  if (spectral.most <= 1) return {{Indices(matched.size())}};
+  return cluster_outliers(engine, spectral, similarity.matrix).alignments;
+}
 
-  std::vector<Alignment> alignments{{Indices(matched.size())}};
-  if (const auto spectral = spectral_options(options, matched.size(), similarity.distinct);
-      spectral.most > 1) {
-    alignments = cluster_outliers(engine, spectral, similarity.matrix).alignments;
+}  // namespace
+
+Grouping refine_candidates(const Engine& engine, const Options& options, const Scores& scores,
+                           const Standings& standings, std::vector<Grouping> candidates) {
+  const Progress progress(engine.context, "refine");
+  Grouping groups = refine_groups(engine, options.groups, scores, std::move(candidates));
+  // Without controls, too few rows say where ordinary ones lie.
+  if (options.uses(Step::stories) && standings.shares.columns() > standings.outliers) {
+    Grouping told = options.groups.count
+                        ? move_to_company(scores, standings, groups)
+                        : separate_stories(scores, standings, groups, options.groups.most);
+    if (!options.groups.count || told.count == groups.count) groups = std::move(told);
   }
-  similarity.matrix = {};
+  progress.finish();
+  return groups;
+}
 
-  if (options.method == Method::paper) {
+Grouping find_groups(const Engine& engine, const Options& options, const Scores& scores,
+                     const Standings& standings, StageArrays* arrays) {
+  const std::size_t outliers = scores.outliers();
+  Indices matched = count_to(outliers);
+  std::erase_if(matched, [&](std::int32_t outlier) { return scores.best()[outlier] == unscored; });
+  if (options.method == Method::lookout) return spread(Indices(matched.size()), matched, outliers);
+  if (!options.uses(Step::cluster)) {
+    const std::size_t most = options.groups.count.value_or(options.groups.most);
+    return refine_candidates(engine, options, scores, standings, greedy_candidates(scores, most));
+  }
+
+  matched = outliers_to_match(options.match, std::move(matched), engine.seed);
+  const std::vector<Alignment> alignments =
+      spectral_candidates(engine, options, scores, matched, arrays);
+  if (options.method == Method::paper || !options.uses(Step::refine)) {
     const Alignment& best = *std::ranges::min_element(alignments, {}, &Alignment::cost);
     return place_ungrouped(scores, spread(best.labels, matched, outliers));
   }
@@ -64,7 +98,7 @@ Grouping find_groups(const Engine& engine, const Options& options, const Scores&
   candidates.reserve(alignments.size());
   for (const Alignment& each : alignments)
     candidates.push_back(spread(each.labels, matched, outliers));
-  return refine_groups(engine, options.groups, scores, std::move(candidates));
+  return refine_candidates(engine, options, scores, standings, std::move(candidates));
 }
 
 }  // namespace lpexplain

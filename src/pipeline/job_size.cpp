@@ -6,6 +6,7 @@
 #include "match/match.hpp"
 #include "pipeline/forest_input.hpp"
 #include "pipeline/limits.hpp"
+#include "score/close_calls.hpp"
 #include "table/digest.hpp"
 
 namespace lpexplain {
@@ -14,6 +15,8 @@ namespace {
 /// The counts that costs grow with.
 struct Counts {
   double features, pairs, digest_rows, queries, matched, trees, sample;
+  double close_pairs = 0;  ///< At most.
+  bool neighbours;
 
   explicit Counts(const JobSize& size) {
     const ForestOptions forest = forest_options(size.options);
@@ -27,6 +30,8 @@ struct Counts {
     queries = static_cast<double>(size.outliers + control_count(ordinary));
     matched = matches ? static_cast<double>(std::min(size.outliers, most_matched)) : 0;
     trees = static_cast<double>(forest.trees);
+    if (sharpens(size.options)) close_pairs = std::min<double>(pairs, most_close_pairs);
+    neighbours = forest.measure == ForestOptions::Measure::neighbours;
     sample = std::min(static_cast<double>(forest.sample), digest_rows);
   }
 };
@@ -67,9 +72,10 @@ void JobSize::require_host_memory() const {
 
 double JobSize::core_seconds() const {
   const Counts counts(*this);
-  const double forests =
-      counts.pairs * counts.trees * (8e-9 * counts.sample + 2e-9 * counts.queries);
-  return forests + 2e-8 * counts.matched * counts.matched;
+  const double trees = counts.pairs * counts.trees + counts.close_pairs * close_call_trees;
+  const double scoring = counts.neighbours ? 2e-10 * counts.pairs * counts.sample * counts.queries
+                                           : trees * (8e-9 * counts.sample + 2e-9 * counts.queries);
+  return scoring + 2e-8 * counts.matched * counts.matched;
 }
 
 }  // namespace lpexplain

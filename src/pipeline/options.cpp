@@ -29,6 +29,12 @@ Method parse_method(std::string_view name) {
 
 void validate(const Options& options) {
   require_forest(options.score.trees.value_or(1), options.score.sample);
+  if (options.scorer == Scorer::knn && options.score.trees) {
+    throw InputError("trees cannot be set with the scorer knn, which grows none");
+  }
+  if (options.method != Method::refined && !options.without.empty()) {
+    throw InputError("steps can be left out of the method refined only");
+  }
   require_within<std::size_t>("top-pairs", options.score.top_pairs, 1, longest_matching);
 
   // These keep every count of co-occurrences a whole number that a float holds.

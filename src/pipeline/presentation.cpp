@@ -25,19 +25,19 @@ struct Showing {
       if (groups.labels[k] == no_group) continue;
       margins[groups.labels[k]] += verdicts[k] && verdicts[k]->clear ? 1 : -1;
     }
-    std::vector<bool> clear;
-    for (const std::ptrdiff_t margin : margins) clear.push_back(margin >= 0);
+    std::vector<bool> clear(groups.count);
+    for (std::size_t g = 0; g < groups.count; ++g) clear[g] = margins[g] >= 0;
     return clear;
   }
 };
 
 class Presenter {
  public:
-  Presenter(const Engine& engine, const Scores& scores, const Controls* controls,
-            const Explanation& result)
+  Presenter(const Engine& engine, const Scored& scored, const Explanation& result)
       : engine_(engine),
-        scores_(scores),
-        controls_(controls),
+        scores_(scored.scores),
+        standings_(scored.standings),
+        controls_(scored.controls),
         options_(result.options),
         pairs_(all_pairs(result.features.size())),
         witnesses_(row_kinds(result.outlier_values).first_rows) {}
@@ -51,8 +51,9 @@ class Presenter {
   void judge(Showing& showing) const {
     showing.verdicts.assign(scores_.outliers(), std::nullopt);
     if (controls_ == nullptr) return;
-    showing.verdicts =
-        judge_outliers(scores_, *controls_, showing.coverage.shown_pairs, witnesses_);
+    const JudgedPlots plots{showing.coverage.shown_pairs,
+                            first_plots(showing.groups, showing.chosen.plots), witnesses_};
+    showing.verdicts = judge_outliers(scores_, *controls_, standings_, plots);
   }
 
   /// Numbers the groups: clear ones first, then the largest.
@@ -140,6 +141,7 @@ class Presenter {
  private:
   const Engine& engine_;
   const Scores& scores_;
+  const Standings& standings_;
   const Controls* controls_;
   const Options& options_;
   std::vector<FeaturePair> pairs_;
@@ -148,10 +150,10 @@ class Presenter {
 
 }  // namespace
 
-void present_groups(const Engine& engine, const Scores& scores, const Controls* controls,
-                    const Grouping& groups, Explanation& result) {
+void present_groups(const Engine& engine, const Scored& scored, const Grouping& groups,
+                    Explanation& result) {
   const Options& options = result.options;
-  const PlotOrder order = plot_order(options.method);
+  const PlotOrder order = plot_order(options);
   const auto ungrouped = static_cast<std::size_t>(std::ranges::count(groups.labels, no_group));
   const std::size_t group_count = groups.count + (ungrouped > 0 ? 1 : 0);
   SelectOptions select = options.select;
@@ -162,7 +164,7 @@ void present_groups(const Engine& engine, const Scores& scores, const Controls* 
 
   // Theta goes by the groups' ids, so the ids come from a run without it.
   const Progress selecting(engine.context, "select");
-  const Presenter presenter(engine, scores, controls, result);
+  const Presenter presenter(engine, scored, result);
   Showing showing = presenter.show(groups, {select.plots, select.lambda, {}}, order);
   selecting.finish();
 
@@ -183,7 +185,7 @@ void present_groups(const Engine& engine, const Scores& scores, const Controls* 
   result.groups.assign(group_count, {});
   for (std::size_t g = 0; g < group_count; ++g) {
     result.groups[g].size = sizes[g];
-    if (controls != nullptr) result.groups[g].clear = clear[g];
+    if (scored.controls != nullptr) result.groups[g].clear = clear[g];
     result.groups[g].plots = result.selection.plots[g];
   }
   judging.finish();
@@ -197,7 +199,7 @@ void present_groups(const Engine& engine, const Scores& scores, const Controls* 
     result.alternatives.push_back(presenter.selection(other, group_count));
   }
   if (result.arrays) {
-    Matrix<float> weights(group_count, scores.pairs());
+    Matrix<float> weights(group_count, scored.scores.pairs());
     std::ranges::copy(showing.chosen.weights.cells(), weights.cells().begin());
     result.arrays->weights = transpose(weights);
   }

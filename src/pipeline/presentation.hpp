@@ -7,9 +7,16 @@
 
 namespace lpexplain {
 
+/// All that stage 1 found.
+struct Scored {
+  const Scores& scores;
+  const Standings& standings;
+  const Controls* controls;  ///< Null with too few ordinary rows.
+};
+
 /// Stages 6 and 7: puts the groups in order, with their plots and verdicts, into `result`. That
-/// already holds its options, features and outliers' rows and values. `controls` may be null.
-void present_groups(const Engine& engine, const Scores& scores, const Controls* controls,
-                    const Grouping& groups, Explanation& result);
+/// already holds its options, features and outliers' rows and values.
+void present_groups(const Engine& engine, const Scored& scored, const Grouping& groups,
+                    Explanation& result);
 
 }  // namespace lpexplain

@@ -11,9 +11,9 @@
 #include "pipeline/arrays.hpp"
 #include "pipeline/devices.hpp"
 #include "pipeline/forest_input.hpp"
+#include "pipeline/grouping.hpp"
 #include "pipeline/job_size.hpp"
 #include "pipeline/limits.hpp"
-#include "refine/refine.hpp"
 #include "select/select.hpp"
 
 namespace lpexplain::stages {
@@ -61,6 +61,16 @@ Grouping checked_groups(const Labels& labels, std::size_t outliers) {
   return groups;
 }
 
+Standings checked_standings(const PairScores& scores) {
+  const std::size_t features = scores.standings.rows(), outliers = scores.unscaled.rows();
+  require(all_pairs(features).size() == scores.unscaled.columns() &&
+              scores.standings.columns() == outliers + scores.controls.rows() &&
+              std::ranges::none_of(scores.standings.cells(),
+                                   [](float share) { return share < 0 || share > 1; }),
+          "the standings do not fit the scores");
+  return {scores.standings, outliers};
+}
+
 }  // namespace
 
 PairScores score(const Table& table, const Outliers& outliers, const Options& options,
@@ -75,11 +85,12 @@ PairScores score(const Table& table, const Outliers& outliers, const Options& op
     if (engine.backend.is_host()) size.require_host_memory();
     const ForestInput input = make_forest_input(
         options, make_digest(table, rows, options.seed, context), count_to<std::size_t>(features));
-    const auto all = score_pairs(engine, input.options, input.training, input.queries);
+    const auto all = score_outliers(engine, options, input);
     const Scores scores(engine, all.slice_rows(0, rows.size()), options.score.top_pairs);
     result = {with_nan(engine.download(scores.matrix())), scaled_scores(engine, scores),
               scores.top_pairs(),
-              with_nan(engine.download(all.slice_rows(rows.size(), input.controls)))};
+              with_nan(engine.download(all.slice_rows(rows.size(), input.controls()))),
+              input.standings.shares};
   });
   return result;
 }
@@ -135,19 +146,19 @@ Clustering cluster(const Matrix<float>& similarity, const Options& options,
   return result;
 }
 
-Labels refine(const Matrix<float>& unscaled, const std::vector<Candidate>& candidates,
+Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates,
               const Options& options, const Context& context) {
+  const Standings standings = checked_standings(scores);
   std::vector<Grouping> groupings;
   groupings.reserve(candidates.size());
-  for (const Candidate& each : candidates) {
-    groupings.push_back(checked_groups(each.labels, unscaled.rows()));
-  }
+  for (const Candidate& each : candidates)
+    groupings.push_back(checked_groups(each.labels, standings.outliers));
   Labels labels;
   run_alone(options, context, [&](const Engine& engine) {
-    const auto matrix = engine.upload(with_unscored(unscaled));
-    const Scores scores(engine, matrix, 1);
-    require(std::ranges::max(scores.best()) != unscored, "every score is missing");
-    labels = refine_groups(engine, options.groups, scores, groupings).labels;
+    const auto matrix = engine.upload(with_unscored(scores.unscaled));
+    const Scores ranked(engine, matrix, 1);
+    require(std::ranges::max(ranked.best()) != unscored, "every score is missing");
+    labels = refine_candidates(engine, options, ranked, standings, groupings).labels;
   });
   return labels;
 }
@@ -160,28 +171,37 @@ Plots select(const Matrix<float>& scaled, const Labels& labels, const Options& o
     const Grouping groups = checked_groups(labels, scaled.rows());
     require(options.select.theta.empty() || options.select.theta.size() == groups.count,
             "theta needs one weight for each group");
-    ChosenPlots chosen = select_plots(engine, options.select, plot_order(options.method),
+    ChosenPlots chosen = select_plots(engine, options.select, plot_order(options),
                                       Scores(engine, matrix, 1, as_given), groups);
     result = {transpose(chosen.weights), chosen.objective, std::move(chosen.plots)};
   });
   return result;
 }
 
-Verdicts judge(const PairScores& scores, const std::vector<std::int32_t>& shown,
+Verdicts judge(const PairScores& scores, const Labels& labels, const Plots& plots,
                const Context& context) {
   const Matrix<float> unscaled = with_unscored(scores.unscaled);
+  const Standings standings = checked_standings(scores);
+  const Grouping groups = checked_groups(labels, unscaled.rows());
   require(scores.controls.rows() > 0 && scores.controls.columns() == unscaled.columns(),
           "verdicts need controls, scored in the same pairs");
-  require(shown.size() == unscaled.rows() && all_below(shown, unscaled.columns()),
-          "each outlier needs a pair to be shown in");
+  require(plots.pairs.size() == groups.count &&
+              std::ranges::all_of(plots.pairs,
+                                  [&](const Indices& own) {
+                                    return !own.empty() && all_below(own, unscaled.columns());
+                                  }),
+          "each group needs a plot");
   Verdicts result;
   run_alone({}, context, [&](const Engine& engine) {
     const auto matrix = engine.upload(unscaled);
-    const Controls controls(with_unscored(scores.controls));
-    for (const auto& verdict : judge_outliers(Scores(engine, matrix, 1), controls, shown,
-                                              row_kinds(unscaled).first_rows)) {
-      result.rarity.push_back(verdict->rarity);
-      result.clear.push_back(verdict->clear);
+    const Scores ranked(engine, matrix, 1);
+    const std::size_t depth = std::ranges::max(plots.pairs, {}, &Indices::size).size();
+    const JudgedPlots judged{measure_plots(ranked, groups, plots.pairs, depth).shown_pairs,
+                             first_plots(groups, plots.pairs), row_kinds(unscaled).first_rows};
+    for (const auto& verdict :
+         judge_outliers(ranked, Controls(with_unscored(scores.controls)), standings, judged)) {
+      result.rarity.push_back(verdict ? verdict->rarity : NAN);
+      result.clear.push_back(verdict && verdict->clear);
     }
   });
   return result;

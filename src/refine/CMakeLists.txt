@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain refine.cpp)
+lpexplain_sources(lpexplain refine.cpp stories.cpp)

@@ -1,15 +1,14 @@
 #include "refine/refine.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "support/progress.hpp"
 
 namespace lpexplain {
 namespace {
 
-/// What a group must add to the incrimination.
-constexpr double group_price = 0.005;
+/// What a group must add to the share of the squared best scores that the groups show.
+constexpr double group_price = 0.04;
 /// An outlier is lost if the groups' pairs give it under this share of its best score. A new group
 /// must give some such outliers nearly all of theirs.
 constexpr float lost_share = 0.7F;
@@ -64,23 +63,12 @@ Placement settle(const Scores& scores, Grouping groups) {
   return placement;
 }
 
-double scaled_sum(const Scores& scores, const std::vector<float>& unscaled) {
+/// Squares let the rows that are plainly odd decide between two placements, and not the rows that
+/// no pair shows, whose scores are mostly noise.
+double sum_of_squares(const Scores& scores, const std::vector<float>& unscaled) {
   double sum = 0;
-  for (const float score : unscaled) sum += scores.scaled(score);
+  for (const float score : unscaled) sum += scores.scaled(score) * scores.scaled(score);
   return sum;
-}
-
-Placement best_settled(const Engine& engine, const Scores& scores,
-                       const std::vector<Grouping>& candidates, double price) {
-  const double ceiling = std::max(scaled_sum(scores, scores.best()), 1e-30);
-  std::vector<Placement> settled(candidates.size());
-  std::vector<double> worth(candidates.size());
-  engine.for_each_job(candidates.size(), [&](std::size_t k) {
-    settled[k] = settle(scores, candidates[k]);
-    worth[k] = scaled_sum(scores, settled[k].shown) / ceiling -
-               price * static_cast<double>(settled[k].pairs.size());
-  });
-  return std::move(settled[position_of_max(worth)]);
 }
 
 Placement with_pair(const Scores& scores, const Placement& placement, std::int32_t pair) {
@@ -119,9 +107,8 @@ Placement rescue(const Scores& scores, Placement placement, std::size_t most, bo
 }
 
 /// Dissolves, weakest first, each group whose members another group's pair shows nearly as well.
-Placement dissolve(const Engine& engine, const Scores& scores, Placement placement) {
+Placement dissolve(const Scores& scores, Placement placement) {
   while (placement.pairs.size() > 1) {
-    check_stop(engine.context);
     std::vector<double> leads(placement.pairs.size()), sizes(leads.size());
     for (std::size_t outlier = 0; outlier < scores.outliers(); ++outlier) {
       const std::int32_t label = placement.labels[outlier];
@@ -137,6 +124,58 @@ Placement dissolve(const Engine& engine, const Scores& scores, Placement placeme
     placement = settle(scores, Placement(scores, std::move(others)).groups());
   }
   return placement;
+}
+
+/// The placement with the one pair exchanged that gains the most, if the members may change groups
+/// too. Settling cannot see such a gain, as it holds the members while it picks the pair.
+Placement best_exchange(const Scores& scores, const Placement& placement) {
+  const Grouping groups{placement.labels, placement.pairs.size()};
+  const Matrix<float> instead = scores.gains(groups, placement.runner_up);
+  const Matrix<float> beside = scores.gains(groups, placement.shown);
+  Indices pairs = placement.pairs;
+  float most = 0;
+  for (std::size_t pair = 0; pair < scores.pairs(); ++pair) {
+    float for_all = 0;
+    for (std::size_t group = 0; group < groups.count; ++group) for_all += beside(group, pair);
+    for (std::size_t group = 0; group < groups.count; ++group) {
+      const float gain = for_all - beside(group, pair) + instead(group, pair) -
+                         instead(group, placement.pairs[group]);
+      if (gain <= most) continue;
+      most = gain;
+      pairs = placement.pairs;
+      pairs[group] = static_cast<std::int32_t>(pair);
+    }
+  }
+  return most > 0 ? settle(scores, Placement(scores, std::move(pairs)).groups()) : placement;
+}
+
+/// Settles every candidate, and improves the one that is worth the most.
+Placement best_settled(const Engine& engine, const Scores& scores,
+                       const std::vector<Grouping>& candidates, bool free_count) {
+  const double ceiling = std::max(sum_of_squares(scores, scores.best()), 1e-30);
+  const auto worth = [&](const Placement& placement) {
+    const double price = free_count ? group_price * static_cast<double>(placement.pairs.size()) : 0;
+    return sum_of_squares(scores, placement.shown) / ceiling - price;
+  };
+  const auto tidied = [&](Placement placement) {
+    return free_count ? dissolve(scores, std::move(placement)) : placement;
+  };
+
+  std::vector<Placement> settled(candidates.size());
+  engine.for_each_job(settled.size(),
+                      [&](std::size_t k) { settled[k] = settle(scores, candidates[k]); });
+  check_stop(engine.context);
+  std::ranges::stable_sort(settled, {}, &Placement::pairs);
+  settled.erase(std::ranges::unique(settled, {}, &Placement::pairs).begin(), settled.end());
+  engine.for_each_job(settled.size(),
+                      [&](std::size_t k) { settled[k] = tidied(std::move(settled[k])); });
+
+  for (Placement best = std::ranges::max(settled, {}, worth);;) {
+    check_stop(engine.context);
+    Placement exchanged = tidied(best_exchange(scores, best));
+    if (worth(exchanged) <= worth(best)) return best;
+    best = std::move(exchanged);
+  }
 }
 
 /// Settling can merge groups. Adds the pairs that gain the most until there are `count` again.
@@ -155,20 +194,28 @@ Placement fill_up(const Scores& scores, Placement placement, std::size_t count) 
 
 Grouping refine_groups(const Engine& engine, const GroupOptions& options, const Scores& scores,
                        std::vector<Grouping> candidates) {
-  const Progress progress(engine.context, "refine");
   candidates.insert(candidates.begin(), {Indices(scores.outliers(), 0), 1});
-  Placement placement = best_settled(engine, scores, candidates, options.count ? 0 : group_price);
-  progress.reach(0.5);
+  Placement placement = best_settled(engine, scores, candidates, !options.count);
+  check_stop(engine.context);
   if (options.count) {
     placement = fill_up(scores, std::move(placement), *options.count);
   } else {
     placement = rescue(scores, std::move(placement), options.most, false);
-    placement = dissolve(engine, scores, settle(scores, placement.groups()));
+    placement = dissolve(scores, settle(scores, placement.groups()));
     // Even one outlier gets a group, if its missing values keep it out of every other's plot.
     placement = rescue(scores, std::move(placement), options.most, true);
   }
-  progress.finish();
   return placement.groups();
+}
+
+std::vector<Grouping> greedy_candidates(const Scores& scores, std::size_t most) {
+  std::vector<Grouping> candidates;
+  Placement placement(scores, scores.own_pairs({Indices(scores.outliers(), 0), 1}));
+  for (std::size_t count = 2; count <= most; ++count) {
+    placement = fill_up(scores, std::move(placement), count);
+    candidates.push_back(placement.groups());
+  }
+  return candidates;
 }
 
 Grouping place_ungrouped(const Scores& scores, Grouping groups) {

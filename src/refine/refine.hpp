@@ -17,6 +17,10 @@ namespace lpexplain {
 Grouping refine_groups(const Engine& engine, const GroupOptions& options, const Scores& scores,
                        std::vector<Grouping> candidates);
 
+/// Candidates of 2 to `most` groups that need no clustering: each adds the pair that gains the
+/// most.
+std::vector<Grouping> greedy_candidates(const Scores& scores, std::size_t most);
+
 /// Puts each outlier that is in `no_group` in the group whose own pair shows it best, if any can.
 Grouping place_ungrouped(const Scores& scores, Grouping groups);
 

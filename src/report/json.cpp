@@ -67,6 +67,7 @@ Json overview_json(const Explanation& explanation) {
           {"notes", notes_json(explanation.table)},
           {"outlier_rule", explanation.outlier_rule},
           {"method", method_name(explanation.options.method)},
+          {"scorer", scorer_name(explanation.options.scorer)},
           {"seed", explanation.options.seed},
           {"lambda", explanation.selection.lambda},
           {"judged", explanation.judged},

@@ -10,17 +10,17 @@
 namespace lpexplain {
 
 std::vector<Family> pair_families(const Matrix<float>& training,
-                                  const std::vector<FeaturePair>& pairs) {
+                                  const std::vector<FeaturePair>& pairs, const Indices& chosen) {
   Matrix<std::uint8_t> gaps(training.rows(), training.columns());
   std::ranges::transform(training.cells(), gaps.cells().begin(),
                          [](float value) { return std::isnan(value); });
   const Indices patterns = row_kinds(gaps).kinds;
 
   std::map<std::pair<std::int32_t, std::int32_t>, Family> by_patterns;
-  for (std::size_t index = 0; index < pairs.size(); ++index) {
+  for (const std::int32_t index : chosen) {
     const auto [first, second] = pairs[index];
     Family& family = by_patterns[std::minmax(patterns[first], patterns[second])];
-    family.pairs.push_back(static_cast<std::int32_t>(index));
+    family.pairs.push_back(index);
     family.features.insert(family.features.end(), {first, second});
   }
   std::vector<Family> families;
@@ -31,16 +31,19 @@ std::vector<Family> pair_families(const Matrix<float>& training,
   return families;
 }
 
-std::size_t draw_samples(const Matrix<float>& training, const Family& family, FeaturePair pair,
-                         std::uint64_t seed, View<float> samples) {
+Indices complete_rows(const Matrix<float>& training, FeaturePair pair, std::size_t first) {
   Indices complete;
   complete.reserve(training.columns());
-  for (std::size_t row = 0; row < training.columns(); ++row) {
+  for (std::size_t row = first; row < training.columns(); ++row) {
     if (!std::isnan(training(pair.first, row) + training(pair.second, row))) {
       complete.push_back(static_cast<std::int32_t>(row));
     }
   }
+  return complete;
+}
 
+std::size_t draw_samples(const Matrix<float>& training, Indices complete, const Family& family,
+                         std::uint64_t seed, View<float> samples) {
   const std::size_t trees = samples.rows / family.features.size();
   const std::size_t size = std::min(samples.columns, complete.size());
   const Matrix<std::int32_t> rows = deal_rows(std::move(complete), trees, size, seed);

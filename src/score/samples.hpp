@@ -21,11 +21,14 @@ struct Family {
 };
 
 std::vector<Family> pair_families(const Matrix<float>& training,
-                                  const std::vector<FeaturePair>& pairs);
+                                  const std::vector<FeaturePair>& pairs, const Indices& chosen);
 
-/// Draws a family's samples into `samples`, (features x trees) x sample size, from the rows that
-/// have both values of `pair`. Returns how many rows each tree got.
-std::size_t draw_samples(const Matrix<float>& training, const Family& family, FeaturePair pair,
+/// The training rows from `first` on that have both values of `pair`.
+Indices complete_rows(const Matrix<float>& training, FeaturePair pair, std::size_t first);
+
+/// Draws a family's samples from `complete` into `samples`, (features x trees) x sample size.
+/// Returns how many rows each tree got.
+std::size_t draw_samples(const Matrix<float>& training, Indices complete, const Family& family,
                          std::uint64_t seed, View<float> samples);
 
 }  // namespace lpexplain

@@ -4,14 +4,21 @@
 
 #include "lpexplain/matrix.hpp"
 #include "support/engine.hpp"
+#include "support/lists.hpp"
+#include "support/progress.hpp"
 
 namespace lpexplain {
 
 struct ForestOptions {
+  enum class Measure {
+    insertion,   ///< The depth that a query would have had among the tree's rows.
+    classic,     ///< The depth of the leaf that it falls in.
+    neighbours,  ///< No tree: its distance to the 10 nearest rows of one sample. `trees` is 1.
+  };
   std::size_t trees = 100;
   std::size_t sample = 256;
-  /// Give a query the depth it would have had among the tree's rows. False: the classic depth.
-  bool insertion = true;
+  Measure measure = Measure::insertion;
+  std::size_t held_out = 0;  ///< The first training rows, which no sample takes.
 };
 
 /// Stage 1. Grows a forest for each pair of features on `training`, and scores `queries` in it.
@@ -21,5 +28,15 @@ struct ForestOptions {
 /// value or the pair has almost no rows. A query's scores do not depend on the other queries.
 DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
                                 const Matrix<float>& training, const Matrix<float>& queries);
+
+/// Some of stage 1's result: the first queries, in some pairs.
+struct ScoreTarget {
+  View<float> scores;  ///< As many rows as queries to score, x all pairs.
+  Indices pairs;       ///< The columns to fill. Ascending.
+};
+
+void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
+                        const Matrix<float>& training, const Matrix<float>& queries,
+                        const ScoreTarget& target, const Progress& progress);
 
 }  // namespace lpexplain

@@ -70,9 +70,9 @@ double share_of(double shown, double ceiling) { return ceiling > 0 ? shown / cei
 
 }  // namespace
 
-PlotOrder plot_order(Method method) {
-  if (method == Method::lookout) return PlotOrder::free;
-  return method == Method::paper ? PlotOrder::weight : PlotOrder::gain;
+PlotOrder plot_order(const Options& options) {
+  if (options.method == Method::lookout || !options.uses(Step::weights)) return PlotOrder::free;
+  return options.method == Method::paper ? PlotOrder::weight : PlotOrder::gain;
 }
 
 ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, PlotOrder order,
@@ -99,6 +99,12 @@ ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, Plo
                                           : plots_by_weight(scores, groups, chosen.weights,
                                                             std::move(allowed), options.plots);
   return chosen;
+}
+
+Indices first_plots(const Grouping& groups, const std::vector<Indices>& plots) {
+  Indices first = groups.labels;
+  for (std::int32_t& group : first) group = group == no_group ? -1 : plots[group].front();
+  return first;
 }
 
 double Coverage::incrimination(std::size_t group, std::size_t plots) const {

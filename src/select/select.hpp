@@ -16,7 +16,7 @@ enum class PlotOrder {
   free,    ///< Greedily, among all pairs. W is 1 at the plots.
 };
 
-PlotOrder plot_order(Method method);
+PlotOrder plot_order(const Options& options);
 
 struct ChosenPlots {
   double lambda = 0;
@@ -28,6 +28,9 @@ struct ChosenPlots {
 /// Stage 6. `options.theta` is empty, or has a weight for each group.
 ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, PlotOrder order,
                          const Scores& scores, const Grouping& groups);
+
+/// For each outlier, its group's first plot. -1 if it has no group.
+Indices first_plots(const Grouping& groups, const std::vector<Indices>& plots);
 
 /// What each group's first 1, 2, ... `depth` plots show of it.
 struct Coverage {

@@ -44,6 +44,15 @@ std::vector<std::size_t> Grouping::sizes() const {
   return result;
 }
 
+std::vector<Indices> Grouping::members() const {
+  std::vector<Indices> result(count);
+  for (std::size_t outlier = 0; outlier < labels.size(); ++outlier) {
+    if (labels[outlier] != no_group)
+      result[labels[outlier]].push_back(static_cast<std::int32_t>(outlier));
+  }
+  return result;
+}
+
 Scores::Scores(const Engine& engine, View<const float> matrix, std::size_t top_pairs)
     : Scores(engine, matrix, top_pairs, unit_scale(engine.backend.positive_range(matrix))) {}
 
@@ -54,6 +63,7 @@ Scores::Scores(const Engine& engine, View<const float> matrix, std::size_t top_p
   const auto values = engine.matrix(ranks, outliers());
   engine.backend.rank_rows({matrix, columns, values});
   top_pairs_ = transpose(engine.download(columns));
+  top_scores_ = transpose(engine.download(values));
   best_ = engine.download_list(values.slice_rows(0, 1));
 }
 

@@ -23,6 +23,7 @@ struct Grouping {
   /// Numbers the groups that have members from 0, in the order of their old numbers.
   static Grouping compact(Indices labels);
   [[nodiscard]] std::vector<std::size_t> sizes() const;
+  [[nodiscard]] std::vector<Indices> members() const;
 };
 
 /// X, the outliers' scores in every pair, and the questions that the later stages ask of it.
@@ -46,6 +47,8 @@ class Scores {
 
   /// SQ: outliers x ranks.
   [[nodiscard]] const Matrix<std::int32_t>& top_pairs() const { return top_pairs_; }
+  /// Their scores, unscaled.
+  [[nodiscard]] const Matrix<float>& top_scores() const { return top_scores_; }
   /// Each outlier's best score, unscaled.
   [[nodiscard]] const std::vector<float>& best() const { return best_; }
 
@@ -72,6 +75,7 @@ class Scores {
   View<const float> matrix_;
   Rescale scale_;
   Matrix<std::int32_t> top_pairs_;
+  Matrix<float> top_scores_;
   std::vector<float> best_;
 };
 

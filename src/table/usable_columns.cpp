@@ -6,6 +6,8 @@
 #include <cmath>
 #include <optional>
 
+#include "support/lists.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -75,6 +77,66 @@ bool order_alike(const DigestColumn& a, const DigestColumn& b) {
   return std::ranges::all_of(points, [&](const Point& point) { return sorted.admits(point); });
 }
 
+/// A column that is one value in nearly every ordinary row, and another in many outliers.
+struct Flag {
+  std::size_t feature;
+  double usual;
+  double ordinary_share;  ///< With the usual value.
+  std::size_t raised;     ///< Outliers with another.
+};
+
+std::optional<Flag> as_flag(const Digest& digest, std::size_t feature) {
+  constexpr std::size_t least_ordinary = 38, least_raised = 5;
+  constexpr double unusual_share = 0.01;
+  const Matrix<double>& ordinary = digest.ordinary;
+  if (ordinary.rows() < least_ordinary) return std::nullopt;
+  std::vector<double> first_values;
+  for (std::size_t row = 0; row < least_ordinary; ++row) {
+    if (!std::isnan(ordinary(row, feature))) first_values.push_back(ordinary(row, feature));
+  }
+  if (first_values.empty()) return std::nullopt;
+
+  Flag flag{feature, median_of<double>(first_values), 0, 0};
+  const auto rows = static_cast<double>(ordinary.rows());
+  double unusual = 0;
+  for (std::size_t row = 0; row < ordinary.rows(); ++row) {
+    if (ordinary(row, feature) != flag.usual && ++unusual > unusual_share * rows)
+      return std::nullopt;
+  }
+  flag.ordinary_share = 1 - unusual / rows;
+  for (std::size_t row = 0; row < digest.outliers.rows(); ++row) {
+    flag.raised += std::islessgreater(digest.outliers(row, feature), flag.usual) ? 1 : 0;
+  }
+  if (flag.raised < least_raised || 2 * flag.raised <= digest.outliers.rows()) return std::nullopt;
+  return flag;
+}
+
+/// Every pair that holds such a column shows most outliers at once, and hides what else is odd in
+/// them.
+void set_flags_aside(const Digest& digest, std::vector<std::size_t>& usable, TableInfo& info) {
+  std::vector<Flag> flags;
+  for (const std::size_t feature : usable) {
+    if (const auto flag = as_flag(digest, feature)) flags.push_back(*flag);
+  }
+  if (usable.size() - flags.size() < 2) return;
+  for (const Flag& flag : flags) {
+    const std::string& name = info.features[flag.feature];
+    const std::string ordinary =
+        flag.ordinary_share == 1
+            ? "all"
+            : fmt::format("{:.1f}% of", std::floor(1000 * flag.ordinary_share) / 10);
+    info.notes.push_back(
+        {Note::Level::warning,
+         fmt::format("{} alone marks {} of the {} outliers: it is {} in {} ordinary rows{}, and "
+                     "something else "
+                     "in those. It may be a copy of the label, so the groups are found without it.",
+                     name, flag.raised, digest.outliers.rows(), flag.usual, ordinary,
+                     digest.whole ? "" : " sampled")});
+    info.skipped_columns.push_back({name, "marks the outliers"});
+    std::erase(usable, flag.feature);
+  }
+}
+
 }  // namespace
 
 std::vector<std::size_t> usable_columns(const Digest& digest, TableInfo& info) {
@@ -98,6 +160,7 @@ std::vector<std::size_t> usable_columns(const Digest& digest, TableInfo& info) {
       skip(fmt::format("copy of {}", info.features[*twin]));
     }
   }
+  set_flags_aside(digest, usable, info);
   return usable;
 }
 

@@ -2,17 +2,19 @@
 
 #include "detect/row_forest.hpp"
 #include "kernels/conformance.hpp"
+#include "score/cuts.hpp"
 #include "score/score.hpp"
 #include "support/isolation.hpp"
 
 namespace lpexplain {
 namespace {
 
+using Measure = ForestOptions::Measure;
 using Point = std::array<float, 2>;
 
 /// One tree, grown by recursion along one query's path, with the depth as the method defines it.
 struct PlainTree {
-  std::vector<std::uint32_t> draws;
+  std::span<const std::uint32_t> draws;
   int limit;
   bool insertion;
 
@@ -63,11 +65,11 @@ class PlainForests {
                   [&](auto row) { return std::isnan(training_(x, row) + training_(y, row)); });
     const std::size_t size = std::min(options_.sample, complete.size());
     const auto dealt = deal_rows(complete, options_.trees, size, seed_);
+    const auto draws = draw_cuts(seed_, options_.trees, options_.sample);
+    const bool insertion = options_.measure == Measure::insertion;
     std::vector<double> sums(queries.columns());
     for (std::size_t tree = 0; tree < options_.trees; ++tree) {
-      PlainTree plain{std::vector<std::uint32_t>(2 * size), depth_limit(size), options_.insertion};
-      RandomStream random(seed_, Purpose::tree_cuts, tree);
-      for (std::uint32_t& bits : plain.draws) bits = random.bits();
+      const PlainTree plain{draws.row(tree), depth_limit(size), insertion};
       std::vector<Point> rows;
       for (const std::int32_t row : dealt.row(tree))
         rows.push_back({training_(x, row), training_(y, row)});
@@ -76,7 +78,7 @@ class PlainForests {
         sums[k] += std::isnan(query[0] + query[1]) ? HUGE_VAL : plain.depth(rows, query);
       }
     }
-    const double usual = average_depth(size + (options_.insertion ? 1 : 0));
+    const double usual = average_depth(size + (insertion ? 1 : 0));
     for (double& sum : sums) sum = std::exp2(-sum / static_cast<double>(options_.trees) / usual);
     return sums;
   }
@@ -105,7 +107,8 @@ TEST_P(Conformance, ScoresPairsAsPlainRecursionDoes) {
     const Matrix<float> training = table(2 * each.sample, 1), queries = table(each.queries, 1.5F);
     for (const bool insertion : {true, false}) {
       if (!insertion && each.sample == 1) continue;
-      const ForestOptions options{3, each.sample, insertion};
+      const ForestOptions options{3, each.sample,
+                                  insertion ? Measure::insertion : Measure::classic};
       const PlainForests plain(options, training, engine().seed);
       std::vector<std::vector<double>> expected;
       for (std::size_t x = 0; x < 4; ++x) {
@@ -122,7 +125,7 @@ TEST_P(Conformance, ACutBetweenNeighbouringFloatsLeavesRowsOnBothSides) {
   for (std::size_t k = 0; k < 64; k += 2) training(0, k) = std::nextafter(1.0F, 2.0F);
   // Every tree parts the two values at its root, and ends with two leaves of 32.
   const double score = std::exp2(-(1 + average_depth(32)) / average_depth(64));
-  expect_cells(score_pairs(engine(), {20, 64, false}, training, training), 1e-6,
+  expect_cells(score_pairs(engine(), {20, 64, Measure::classic}, training, training), 1e-6,
                [&](auto, auto) { return score; });
 }
 
@@ -131,6 +134,30 @@ TEST_P(Conformance, APairWithAlmostNoCompleteRowsIsUnscored) {
   std::fill_n(&training(1, 3), 97, NAN);
   expect_cells(score_pairs(engine(), {}, training, random_matrix(2, 5)), 0,
                [](auto, auto) { return unscored; });
+}
+
+TEST_P(Conformance, ScoresByTheTenNearestRows) {
+  for (const std::size_t rows : {3, 31, 300}) {
+    const Matrix<float> training = random_matrix(3, rows);
+    Matrix<float> queries = random_matrix(3, rows + 2, -0.5F, 1.5F);
+    queries(2, 1) = NAN;
+    const std::array<std::array<std::size_t, 2>, 3> pairs{{{0, 1}, {0, 2}, {1, 2}}};
+    const auto scores = score_pairs(engine(), {1, 512, Measure::neighbours}, training, queries);
+    expect_cells(scores, 1e-6, [&](auto query, auto pair) -> double {
+      const auto [x, y] = pairs[pair];
+      if (std::isnan(queries(y, query))) return unscored;
+      std::vector<double> distances(rows);
+      for (std::size_t k = 0; k < rows; ++k) {
+        distances[k] =
+            std::hypot(queries(x, query) - training(x, k), queries(y, query) - training(y, k));
+      }
+      std::ranges::sort(distances);
+      distances.resize(std::min<std::size_t>(rows, 10));
+      const double mean = std::accumulate(distances.begin(), distances.end(), 0.0) /
+                          static_cast<double>(distances.size());
+      return mean / (0.1 + mean);
+    });
+  }
 }
 
 /// The expected depth below the split at `next`, which moves on past its subtree.
