@@ -1,7 +1,7 @@
 #pragma once
 
-// The results of `assign` as text. The JSON and the CSV come in pieces, so that no table is too long
-// for them.
+// The results of `assign` as text. The JSON and the CSV come in pieces, so that no table is too
+// long for them.
 
 #include <cstddef>
 #include <cstdint>
