@@ -60,6 +60,7 @@ def test_bad_input_has_the_commands_message(options, words, pumps, pumps_csv, co
         (np.eye(3), {"trees": "many"}, TypeError, "trees needs a whole number"),
         (np.eye(3), {"trees": 2.5}, TypeError, "trees needs a whole number"),
         (np.eye(3), {"seed": -1}, ValueError, "0 or more, not -1"),
+        (np.eye(3), {"scores": np.ones(3), "top": 1}, TypeError, "scores needs one name"),
         (np.eye(3), {"outliers": 2}, TypeError, "not int"),
         (np.eye(3), {"outliers": [0], "detect": True}, ValueError, "only one of"),
     ],

@@ -135,6 +135,13 @@ def test_assigning_is_the_commands(pumps, pumps_csv, run, command):
     assert (assigned.labels[lpexplain.explain(pumps).groups[0].rows - 1000] == -1).all()
 
 
+def test_an_array_is_assigned_by_position(result, readings):
+    assert (
+        result.assign(readings.to_numpy()).labels.tolist()
+        == result.assign(readings).labels.tolist()
+    )
+
+
 def test_a_file_that_cannot_be_written_is_named(result):
     with pytest.raises(ValueError, match=r"nowhere/page\.html"):
         result.save_report("nowhere/page.html")

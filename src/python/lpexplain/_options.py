@@ -91,6 +91,8 @@ def running(options: Mapping[str, Any]) -> Iterator[core.Settings]:
     for name in given.keys() & {"features", "ignore", "missing"}:
         given[name] = as_texts(given[name])
     for name in given.keys() & {"id", "scores", "top"}:
+        if not isinstance(given[name], Hashable):
+            raise TypeError(f"{name} needs one name or number, not {type(given[name]).__name__}")
         given[name] = None if given[name] is None else str(given[name])
     line = _ProgressLine()
     progress = given.pop("progress", True)

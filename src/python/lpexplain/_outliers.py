@@ -43,7 +43,7 @@ def _choose_by_values(outliers: Any, source: Source, table: core.Table) -> None:
         table.choose(values.astype(np.int64))
         return
 
-    _require_length(len(values), table.rows, "outliers")
+    _require_length(len(values), table.rows, "outliers is no list of row numbers, yet")
     if is_series and source.index is not None and not outliers.index.equals(source.index):
         raise ValueError(
             "outliers has another index than the table: "

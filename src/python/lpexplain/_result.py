@@ -178,9 +178,14 @@ class Result:
             return Model(self._native.model(settings))
 
     def assign(self, data: Any, **options: Unpack[ReadOptions]) -> Assignment:
-        """Files each row of `data` as ordinary, in a known group, or new."""
-        if isinstance(data, np.ndarray | list):
-            options.setdefault("names", self._names)
+        """Files each row of `data` as ordinary, in a known group, or new.
+
+        Columns match by name, and an array's by position.
+        """
+        if isinstance(data, np.ndarray | list) and len(np.shape(data)) == 2:
+            features = self._native.values()[0]
+            as_wide = np.shape(data)[1] == len(features)
+            options.setdefault("names", self._names or (features if as_wide else None))
         return self.model.assign(data, **options)
 
     def __repr__(self) -> str:

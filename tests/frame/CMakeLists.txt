@@ -1,0 +1,3 @@
+if(LPEXPLAIN_READERS)
+  lpexplain_test(frame SOURCES frame_test.cpp LIBRARIES lpexplain::frame)
+endif()

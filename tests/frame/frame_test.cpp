@@ -1,0 +1,100 @@
+// tests/python compares frames with files. This takes the same code through the sanitizers.
+
+#include <gtest/gtest.h>
+
+#include "lpexplain/lpexplain.hpp"
+
+namespace lpexplain {
+namespace {
+
+class PlantedCells final : public FrameCells {
+ public:
+  PlantedCells(const Matrix<double>& values, std::size_t column, std::size_t first)
+      : values_(values), column_(column), first_(first) {}
+
+  void read(std::size_t first, std::span<double> cells) const override {
+    for (std::size_t k = 0; k < cells.size(); ++k) cells[k] = values_(first_ + first + k, column_);
+  }
+
+ private:
+  const Matrix<double>& values_;
+  std::size_t column_, first_;
+};
+
+class SerialCells final : public FrameCells {
+ public:
+  explicit SerialCells(std::size_t first) : first_(first) {}
+  std::string_view text(std::size_t row, std::string& room) const override {
+    return room = "S" + std::to_string(first_ + row);
+  }
+
+ private:
+  std::size_t first_;
+};
+
+/// More rows than a digest holds, in uneven frames.
+class Frames : public testing::Test {
+ protected:
+  Frames() {
+    std::size_t first = 0;
+    for (const std::size_t rows : {0, 1, 30'000, 9'999}) {
+      Frame& frame = frames.emplace_back(Frame{rows});
+      frame.columns.push_back({"id", CellType::text, std::make_shared<SerialCells>(first)});
+      for (std::size_t k = 0; k < planted.values.columns(); ++k) {
+        frame.columns.push_back(
+            {.cells = std::make_shared<PlantedCells>(planted.values, k, first)});
+      }
+      first += rows;
+    }
+  }
+
+  [[nodiscard]] Explanation explained(const Dataset& data) const {
+    return explain(*data.table, planted.outliers, {.keep_arrays = true});
+  }
+
+  PlantedTable planted =
+      generate({.kind = Fault::marginal, .sizes = {20, 20}, .rows = 40'000, .features = 4});
+  std::vector<Frame> frames;
+};
+
+TEST_F(Frames, AStreamAndPartitionsEqualFramesInMemory) {
+  const Dataset whole = read_frames(frames);
+  const Explanation expected = explained(whole);
+  EXPECT_EQ(expected.outliers.back().label.id, "S" + std::to_string(planted.outliers.rows.back()));
+
+  std::size_t next = 0;
+  const Dataset stream = read_stream(
+      [&] { return next < frames.size() ? std::optional(frames[next++]) : std::nullopt; });
+  EXPECT_EQ(to_json(explained(stream)), to_json(expected));
+
+  const auto exchange = [&](std::span<const PartitionRequest> requests,
+                            const PartitionReceiver& receive) {
+    for (std::size_t k = 0; k < requests.size(); ++k) {
+      receive(k, answer_request(frames[requests[k].partition], requests[k].bytes));
+    }
+  };
+  const Dataset parts = read_partitions({frames.size(), exchange});
+  const auto& remote = dynamic_cast<const PartitionedTable&>(*parts.table);
+  EXPECT_EQ(to_json(explained(parts)), to_json(expected));
+  EXPECT_TRUE(remote.detect({.trees = 5}, {}).scores == detect(*whole.table, {.trees = 5}).scores);
+  EXPECT_TRUE(to_html(expected, {}, remote.find_sparse_edge(expected, {})) ==
+              to_html(expected, {}, find_sparse_edge(expected, *whole.table)));
+}
+
+TEST_F(Frames, FramesWithOtherColumnsAreRefused) {
+  frames.back().columns.pop_back();
+  EXPECT_THROW(read_frames(frames), InputError);
+}
+
+TEST_F(Frames, ASavedExplanationLoadsWholeOrNotAtAll) {
+  const Explanation explanation = explained(read_frames(frames));
+  const std::string saved = save_explanation(explanation);
+  const Explanation loaded = load_explanation(saved).explanation;
+  EXPECT_EQ(to_json(loaded), to_json(explanation));
+  EXPECT_EQ(to_scatters(loaded).at(0).x.outliers, to_scatters(explanation).at(0).x.outliers);
+  EXPECT_THROW(load_explanation(saved.substr(0, saved.size() / 2)), InputError);
+  EXPECT_THROW(load_detector(saved), InputError);
+}
+
+}  // namespace
+}  // namespace lpexplain
