@@ -38,7 +38,9 @@ SHAPES = {
     "line": Shape(lambda _, z: (z, 0.95 * z), (0, 0.31), [(1, -1), (-1, 1)], 0.2),
     "curve": Shape(lambda u, _: (2 * u, 4 * u * u), (0, 0.2), [(0, 2.8)], 0.3),
     "blobs": Shape(lambda u, _: (np.sign(u), np.sign(u)), (0.25, 0.25), [(1, -1), (-1, 1)], 0.2),
-    "ring": Shape(lambda u, _: (np.cos(np.pi * u), np.sin(np.pi * u)), (0.06, 0.06), [(0, 0)], 0.15),
+    "ring": Shape(
+        lambda u, _: (np.cos(np.pi * u), np.sin(np.pi * u)), (0.06, 0.06), [(0, 0)], 0.15
+    ),
     "wave": Shape(lambda u, _: (u, np.sin(np.pi * u)), (0, 0.12), [(0.5, -0.6)], 0.1),
     "cross": Shape(lambda u, z: (u, u * np.sign(z)), (0.05, 0.05), [(0, 0.75), (0.75, 0)], 0.06),
     "corner": Shape(lambda u, _: (u.clip(0), (-u).clip(0)), (0.05, 0.05), [(0.6, 0.6)], 0.1),
@@ -61,7 +63,9 @@ def paired(
         block += rng.standard_normal(block.shape) * shape.thickness
         scatter = rng.standard_normal(block[truth == group].shape)
         if hidden:
-            block[truth == group] = rng.choice(shape.holes, len(scatter)) + shape.hole_size * scatter
+            block[truth == group] = (
+                rng.choice(shape.holes, len(scatter)) + shape.hole_size * scatter
+            )
         else:
             block[truth == group] = block.mean(0) + block.std(0) * (4 + scatter / 2)
         blocks.append(block)

@@ -93,6 +93,10 @@ void take_reading(Keywords& keywords, ReadOptions& reading) {
 
 void take_method(Keywords& keywords, Options& method) {
   method.method = parse_method(keywords.text("method", method_name(method.method)));
+  method.scorer = parse_scorer(keywords.text("scorer", scorer_name(method.scorer)));
+  std::vector<std::string> left_out;
+  keywords.take("without", left_out);
+  for (const std::string& step : left_out) method.without.insert(parse_step(step));
   keywords.take("plots", method.select.plots);
   keywords.take("groups", method.groups.count);
   keywords.take("max_groups", method.groups.most);

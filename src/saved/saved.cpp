@@ -34,7 +34,8 @@ LPX_FIELDS(EmbedOptions, dimensions, walks, walk_length, window, negatives, step
 LPX_FIELDS(MatchOptions, phi, exact)
 LPX_FIELDS(GroupOptions, count, most)
 LPX_FIELDS(SelectOptions, plots, lambda, theta)
-LPX_FIELDS(Options, method, seed, score, embed, match, groups, select, other_lambdas, keep_arrays)
+LPX_FIELDS(Options, method, scorer, without, seed, score, embed, match, groups, select,
+           other_lambdas, keep_arrays)
 LPX_FIELDS(Rule, clauses, matches, ordinary_matches, text, pandas, sql)
 LPX_FIELDS(GroupReason, kind, text, rule)
 LPX_FIELDS(RowReason, kind, text)

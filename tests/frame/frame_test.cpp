@@ -25,7 +25,7 @@ class SerialCells final : public FrameCells {
  public:
   explicit SerialCells(std::size_t first) : first_(first) {}
   std::string_view text(std::size_t row, std::string& room) const override {
-    return room = "S" + std::to_string(first_ + row);
+    return room = std::to_string(first_ + row) + 'S';
   }
 
  private:
@@ -60,7 +60,7 @@ class Frames : public testing::Test {
 TEST_F(Frames, AStreamAndPartitionsEqualFramesInMemory) {
   const Dataset whole = read_frames(frames);
   const Explanation expected = explained(whole);
-  EXPECT_EQ(expected.outliers.back().label.id, "S" + std::to_string(planted.outliers.rows.back()));
+  EXPECT_EQ(expected.outliers.back().label.id, std::to_string(planted.outliers.rows.back()) + 'S');
 
   std::size_t next = 0;
   const Dataset stream = read_stream(

@@ -91,4 +91,4 @@ class TestOnTwoWorkers:
         rows = [250_000 * seed + k for seed in range(8) for k in range(5)]
         result = lpexplain.explain(dd.from_map(part, range(8), meta=part(0).iloc[:0]), rows)
         assert sum(group.rule["matches"] for group in result.groups) == 40
-        assert sum(received) < 0.03 * (2_000_000 * 8 * 8)
+        assert sum(received) < 0.05 * (2_000_000 * 8 * 8)

@@ -92,7 +92,7 @@ def test_a_table_that_has_changed_since_is_not_drawn():
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_a_pickle_holds_everything(plant):
-    result = lpexplain.explain(plant.set_index("order_id"), missing=-999)
+    result = lpexplain.explain(plant.set_index("order_id"), missing=-999, without=["embed"])
     copy = pickle.loads(pickle.dumps(result))
     assert (copy.to_json(), copy.to_html()) == (result.to_json(), result.to_html())
     assert copy.to_frame().equals(result.to_frame())

@@ -55,6 +55,7 @@ def test_same_json_as_the_command(form, plant, plant_csv, cli_json):
     ("options", "words"),
     [
         ({"outliers": "shift=night", "method": "lookout"}, "--label shift=night --method lookout"),
+        ({"scorer": "knn", "without": "embed"}, "--scorer knn --without embed"),
         ({"detect": True, "method": "paper", "seed": 3}, "--detect --method paper --seed 3"),
         (
             {"scores": "flow_m3h", "top": "2%", "low_scores": True},

@@ -28,8 +28,9 @@ def explain(data: Any, outliers: Any = None, **options: Unpack[ExplainOptions]) 
         Use only these columns; leave these out; the column that names rows; an array's names.
     missing, default_missing, decimal, date_order
         More values that mean "missing", such as -999, and how columns of text are read.
-    method, plots, groups, max_groups, lambda_, theta, trees, sample, top_pairs, dimensions, phi, \
-walk_p, walk_q, seed, exact
+    plots, groups, max_groups, lambda_, theta, seed
+        How many plots for each group, how many groups, and how readily groups share plots.
+    method, scorer, without, trees, sample, top_pairs, dimensions, phi, walk_p, walk_q, exact
         As for `lpexplain explain`. None takes the default.
     keep_arrays : bool, default True
         Keep X, SQ, V, S and W in the result.

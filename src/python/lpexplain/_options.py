@@ -36,6 +36,8 @@ class ExplainOptions(ReadOptions, total=False):
     ignore: Names | None
     default_missing: bool
     method: Literal["refined", "paper", "lookout"] | None
+    scorer: Literal["forest", "knn"] | None
+    without: str | Iterable[str] | None
     plots: int | None
     groups: int | None
     max_groups: int | None
@@ -88,7 +90,7 @@ class _ProgressLine:
 def running(options: Mapping[str, Any]) -> Iterator[core.Settings]:
     """Checks the options of a call, and shows its progress while it lasts."""
     given = {k: v.item() if isinstance(v, np.generic) else v for k, v in options.items()}
-    for name in given.keys() & {"features", "ignore", "missing"}:
+    for name in given.keys() & {"features", "ignore", "missing", "without"}:
         given[name] = as_texts(given[name])
     for name in given.keys() & {"id", "scores", "top"}:
         if not isinstance(given[name], Hashable):
