@@ -13,7 +13,6 @@ import os
 import pickle
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +20,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from compare_stack import OUR_RUNS, time_process
+from compare_stack import OUR_RUNS, best_time, time_process
 from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
@@ -114,15 +113,6 @@ def features(frame: Any, count_words: Callable[[Any], Any]) -> dict[Any, Any]:
     if "text" in frame:
         parts[MultinomialNB] = count_words(frame["text"])
     return parts
-
-
-def best_time(work: Callable[[], object], runs: int) -> float:
-    seconds = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds)
 
 
 def compare(table: Path, arguments: argparse.Namespace) -> None:

@@ -12,6 +12,8 @@ import os
 import statistics
 import subprocess
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -49,13 +51,29 @@ def time_process(command: list[str]) -> float:
     return time.perf_counter() - start
 
 
+def best_time(work: Callable[[], object], runs: int) -> float:
+    seconds = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        seconds.append(time.perf_counter() - start)
+    return min(seconds)
+
+
+def time_stack(
+    table: Floats, outliers: Integers, settings: Settings, mapper: Mapper, runs: int
+) -> dict[str, float]:
+    """Each stage's seconds in the fastest run."""
+    results = [python_stack.explain(table, outliers, settings, mapper) for _ in range(runs)]
+    return min((run.seconds for run in results), key=lambda seconds: sum(seconds.values()))
+
+
 def compare(name: str, arguments: argparse.Namespace, mapper: Mapper) -> float:
     """Prints one table's row, and gives the ratio of the two times."""
     path = arguments.data / "paper" / TABLES[name]
     table, outliers, column_options = read_table(path)
     settings = Settings(threads=arguments.threads)
-    runs = [python_stack.explain(table, outliers, settings, mapper) for _ in range(arguments.runs)]
-    stages = min((run.seconds for run in runs), key=lambda seconds: sum(seconds.values()))
+    stages = time_stack(table, outliers, settings, mapper, arguments.runs)
     theirs = sum(stages.values())
 
     command = [str(arguments.command), "explain", str(path), *column_options]
@@ -72,9 +90,17 @@ def compare(name: str, arguments: argparse.Namespace, mapper: Mapper) -> float:
     return theirs / ours
 
 
-def warm_up(mapper: Mapper) -> None:
-    table = np.random.default_rng(0).normal(size=(100, 4))
-    python_stack.explain(table, np.arange(30), Settings(trees=2), mapper)
+@contextmanager
+def warm_workers(threads: int) -> Iterator[Mapper]:
+    """Holds the peers to `threads`, and gives a `map` over as many processes."""
+    with (
+        multiprocessing.get_context("fork").Pool(threads) as pool,
+        threadpoolctl.threadpool_limits(threads),
+    ):
+        mapper: Mapper = pool.map if threads > 1 else map
+        table = np.random.default_rng(0).normal(size=(100, 4))
+        python_stack.explain(table, np.arange(30), Settings(trees=2), mapper)
+        yield mapper
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -100,12 +126,7 @@ def main() -> None:
         "| The stack's score / embed / match / cluster / select, s |"
     )
     print("|---|---|--:|--:|--:|---|")
-    with (
-        multiprocessing.get_context("fork").Pool(arguments.threads) as pool,
-        threadpoolctl.threadpool_limits(arguments.threads),
-    ):
-        mapper: Mapper = pool.map if arguments.threads > 1 else map
-        warm_up(mapper)
+    with warm_workers(arguments.threads) as mapper:
         ratios = {name: compare(name, arguments, mapper) for name in arguments.tables.split(",")}
     # Iris is too small to say much about either side.
     if counted := [ratio for name, ratio in ratios.items() if name != "iris"]:

@@ -20,23 +20,13 @@ import lpexplain
 import numpy as np
 import pandas as pd
 import polars as pl
+from planted import planted_table
 from scipy.io import loadmat
 
 PROGRAM = Path(__file__).parents[2] / "build/release/bin/time_explain"
 IMPORT = (
     "import numpy, time; t = time.perf_counter(); import lpexplain; print(time.perf_counter() - t)"
 )
-
-
-def million_rows() -> tuple[Any, Any]:
-    """20 columns, and five groups of 200 outliers that are high in two columns each."""
-    random = np.random.default_rng(0)
-    values = random.normal(size=(1_000_000, 20))
-    labels = np.zeros(len(values))
-    for group, rows in enumerate(random.choice(len(values), (5, 200), replace=False)):
-        values[rows, 2 * group : 2 * group + 2] += 4
-        labels[rows] = 1
-    return values, labels
 
 
 def time_python(table: Any, rows: Any) -> float:
@@ -80,7 +70,7 @@ def main() -> None:
     print("| Table | C++, same work | NumPy | pandas | Polars | C++, bare `ArrayTable` |")
     print("|---|---|---|---|---|---|")
     compare("mammography", mammography["X"], mammography["y"], runs=51)
-    compare("1,000,000 x 20", *million_rows(), runs=9)
+    compare("1,000,000 x 20", *planted_table(1_000_000, 20, 1_000), runs=9)
     imports = [float(subprocess.check_output([sys.executable, "-c", IMPORT])) for _ in range(9)]
     print(f"\n`import lpexplain` beyond NumPy: {1000 * statistics.median(imports):.1f} ms")
 

@@ -1,0 +1,267 @@
+"""Measures lpexplain against each of its CPU speed targets, with the peers in the same run.
+
+    python bench/peers/compare_all.py DATA_FOLDER [--only stack,score] [--threads 2]
+
+Our stage times are from `--timings`, and a job "in memory" is its stages after reading a .npz file.
+The peers' times leave out imports and reading. Each time is the best of its runs. Prints Markdown.
+"""
+
+import argparse
+import math
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import forests
+import numpy as np
+import python_stack
+import read_csv
+from compare_stack import (
+    OUR_RUNS,
+    TABLES,
+    best_time,
+    read_table,
+    time_process,
+    time_stack,
+    warm_workers,
+)
+from planted import planted_table
+from python_stack import Floats, Integers, Mapper, Settings
+
+MILLION = 1_000_000
+SAME_TREES = ["--trees", str(Settings.trees)]
+Stages = dict[str, float]
+
+
+@dataclass
+class Bench:
+    """What every comparison needs: our command, the peers' workers, and tables."""
+
+    program: Path
+    data: Path
+    scratch: Path
+    threads: int
+    runs: int
+    mapper: Mapper
+    stack_times: dict[str, Stages] = field(default_factory=dict)
+
+    def command(self, *words: object, threads: int | None = None) -> list[str]:
+        machine = ["--device", "cpu", "--threads", threads or self.threads]
+        return [str(word) for word in (self.program, *words, *machine)]
+
+    def paper_table(self, name: str) -> tuple[Floats, Integers, list[str]]:
+        """The values, the outliers' rows, and our command for them."""
+        path = self.data / "paper" / TABLES[name]
+        table, outliers, column_options = read_table(path)
+        return table, outliers, self.command("explain", path, *column_options)
+
+    def planted(
+        self, rows: int, columns: int, outliers: int, shift: float = 4
+    ) -> tuple[Floats, Integers, Path]:
+        """The values, the outliers' rows, and a file of both that lasts until the next call."""
+        values, labels = planted_table(rows, columns, outliers, shift)
+        path = self.scratch / "planted.npz"
+        np.savez(path, X=values, y=labels)
+        return values, np.flatnonzero(labels), path
+
+    def stack(self, name: str) -> Stages:
+        if name not in self.stack_times:
+            table, outliers, _ = self.paper_table(name)
+            settings = Settings(threads=self.threads)
+            self.stack_times[name] = time_stack(table, outliers, settings, self.mapper, self.runs)
+        return self.stack_times[name]
+
+
+def time_stages(command: list[str], runs: int) -> Stages:
+    """Each stage's best seconds, and under "job" those of all but reading."""
+    results = []
+    for _ in range(runs):
+        log = subprocess.run([*command, "--timings"], check=True, capture_output=True, text=True)
+        lines = re.findall(r"^(\w+) +([\d.]+) ms$", log.stderr, re.MULTILINE)
+        seconds = {stage: float(ms) / 1000 for stage, ms in lines}
+        results.append(seconds | {"job": seconds["total"] - seconds["read"]})
+    return {stage: min(seconds[stage] for seconds in results) for stage in results[0]}
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.2f} ms"
+
+
+def row(work: str, target: str, ours: str, theirs: str, ratio: str, met: bool) -> str:
+    return f"| {work} | {target} | {ours} | {theirs} | {ratio} | {'met' if met else '**missed**'} |"
+
+
+def speed_row(work: str, least: float | None, ours: float, theirs: float, peer: str) -> str:
+    cells = duration(ours), f"{duration(theirs)}, {peer}", f"{theirs / ours:.2f}"
+    if least is None:
+        return f"| {work} | | {' | '.join(cells)} | |"
+    return row(work, f"{least:g} times faster", *cells, theirs / ours >= least)
+
+
+def growth_row(work: str, most: float, large: float, small: float, of: str) -> str:
+    cells = duration(large), f"{duration(small)}, {of}", f"{large / small:.2f}"
+    return row(work, f"at most {most:g} times the time", *cells, large / small <= most)
+
+
+def memory_row(work: str, most: float, megabytes: float) -> str:
+    return row(work, f"under {most:,} MB", f"{megabytes:,.0f} MB", "", "", megabytes < most)
+
+
+def whole_command(bench: Bench) -> Iterator[str]:
+    """Our whole process against the Python stack, which always grows 100 trees for a pair."""
+    for setting, options, least_each, least_mean in [
+        ("100 trees", SAME_TREES, 40, 100),
+        ("defaults", [], None, 50),
+    ]:
+        times = []
+        for name in [name for name in TABLES if name != "iris"]:
+            command = bench.paper_table(name)[2] + options
+            theirs = sum(bench.stack(name).values())
+            ours = min(time_process(command) for _ in range(OUR_RUNS))
+            times.append((ours, theirs))
+            yield speed_row(f"`explain`, {setting}: {name}", least_each, ours, theirs, "the stack")
+        ours, theirs = map(statistics.geometric_mean, zip(*times, strict=True))
+        work = f"`explain`, {setting}: geometric mean"
+        yield speed_row(work, least_mean, ours, theirs, "the stack")
+
+
+def score_stage(bench: Bench) -> Iterator[str]:
+    """Ours also scores the ordinary rows that verdicts need; isotree scores the outliers alone."""
+    values, rows, path = bench.planted(100_000, 16, 10_000)
+    for name, (table, outliers, command) in {
+        "airquality": bench.paper_table("airquality"),
+        "100,000 x 16, 10,000 outliers": (values, rows, bench.command("explain", path)),
+    }.items():
+        pairs = math.comb(table.shape[1], 2)
+        time_peer = partial(forests.time_isotree_stage, table, outliers, pairs, bench.mapper)
+        theirs = min(time_peer() for _ in range(bench.runs))
+        ours = time_stages(command + SAME_TREES, 5)["score"]
+        yield speed_row(f"Score stage: {name}", 8, ours, theirs, "isotree")
+
+
+def match_stage(bench: Bench) -> Iterator[str]:
+    """Rankings are random on both sides, so that neither saves work on equal ones."""
+    outliers, columns = 4096, 30
+    path = bench.planted(20_000, columns, outliers, shift=0)[2]
+    ours = time_stages(bench.command("explain", path, *SAME_TREES), 5)["match"]
+    random, pairs = np.random.default_rng(0), math.comb(columns, 2)
+    rankings = np.argsort(random.random((outliers, pairs)))[:, : Settings.top_pairs]
+    vectors = random.normal(size=(pairs, Settings.dimensions))
+    match = partial(python_stack.match, rankings, vectors, Settings.phi, bench.mapper)
+    least = 120 if "avx512f" in Path("/proc/cpuinfo").read_text() else 60
+    work = f"Match stage: {outliers:,} lists of {Settings.top_pairs} pairs"
+    yield speed_row(work, least, ours, best_time(match, bench.runs), "scipy")
+
+
+def stage_of_stack(stage: str, least: float, peer: str, bench: Bench) -> Iterator[str]:
+    """Under `--method paper`, which has the stack's steps. Each side finds its own groups."""
+    for name in ("pendigits", "airquality"):
+        command = [*bench.paper_table(name)[2], *SAME_TREES, "--method", "paper"]
+        ours, theirs = time_stages(command, OUR_RUNS)[stage], bench.stack(name)[stage]
+        yield speed_row(f"{stage.title()} stage: {name}", least, ours, theirs, peer)
+
+
+def large_job(bench: Bench) -> Iterator[str]:
+    table, outliers, path = bench.planted(MILLION, 100, 10_000)
+    command = bench.command("explain", path)
+    sampled, pairs = 200, math.comb(table.shape[1], 2)
+    theirs = forests.time_isotree_stage(table, outliers, sampled, bench.mapper) * pairs / sampled
+    work = "1,000,000 x 100 in memory, 10,000 outliers"
+    peer = f"isotree's score stage alone, scaled from {sampled} of {pairs:,} pairs"
+    yield speed_row(f"{work}: whole job", 10, time_stages(command, bench.runs)["job"], theirs, peer)
+    beyond = read_csv.peak_megabytes(command) - table.nbytes / 1e6
+    yield memory_row(f"{work}: peak memory beyond the input", 1500, beyond)
+
+
+def growth(bench: Bench) -> Iterator[str]:
+    """On 30 columns. Drawing the digest counts as reading, and noise is allowed a tenth."""
+
+    def stages(rows: int, outliers: int, threads: int | None = None) -> Stages:
+        path = bench.planted(rows, 30, outliers)[2]
+        return time_stages(bench.command("explain", path, threads=threads), 3)
+
+    short, base = stages(MILLION // 10, 10_000), stages(MILLION, 10_000)
+    long_rest, short_rest = (each["job"] - each["digest"] for each in (base, short))
+    yield growth_row("All but reading: 1,000,000 rows", 1.1, long_rest, short_rest, "100,000 rows")
+    many = stages(MILLION, 100_000)["job"]
+    yield growth_row("Whole job: 100,000 outliers", 12, many, base["job"], "10,000 outliers")
+    one, two = (stages(MILLION, 10_000, threads)["job"] for threads in (1, 2))
+    yield speed_row("Whole job: 2 threads", 1.8, two, one, "1 thread")
+
+
+def csv_file(bench: Bench) -> Iterator[str]:
+    path = bench.scratch / "labelled.csv"
+    read_csv.write_table(path, MILLION, digits=6)
+    command = bench.command("explain", path)
+    ours, theirs = np.min(
+        [(time_process(command), read_csv.time_pandas(path)) for _ in range(5)], 0
+    )
+    work = "`explain` on a CSV of 1,000,000 x 20, 1,000 outliers"
+    yield speed_row(work, 2, ours, theirs, "`pandas.read_csv` alone")
+    yield memory_row(f"{work}: peak memory", 300, read_csv.peak_megabytes(command))
+    ordinary_rows = path.read_bytes().partition(b"\n")[2].replace(b",1\n", b",0\n")
+    with path.open("ab") as file:
+        file.writelines([ordinary_rows] * 9)
+    yield memory_row("The same, at 10 times the rows", 300, read_csv.peak_megabytes(command))
+    path.unlink()
+
+
+def detection(bench: Bench) -> Iterator[str]:
+    table, _, path = bench.planted(MILLION, 20, 1_000)
+    training = forests.sample_of(table)
+    peers = {"isotree": forests.isotree_scores, "scikit-learn": forests.sklearn_scores}
+    (theirs, peer), (slower, other) = sorted(
+        (best_time(partial(scores, training, table, bench.threads), bench.runs), name)
+        for name, scores in peers.items()
+    )
+    ours = time_stages(bench.command("detect", path), 5)["detect"]
+    peer += f" ({other}: {duration(slower)})"
+    yield speed_row("`detect`, 1,000,000 x 20 in memory", 4, ours, theirs, peer)
+
+
+COMPARISONS: dict[str, Callable[[Bench], Iterator[str]]] = {
+    "stack": whole_command,
+    "score": score_stage,
+    "match": match_stage,
+    "embed": partial(stage_of_stack, "embed", 20, "gensim"),
+    "select": partial(stage_of_stack, "select", 50, "cvxpy with Clarabel"),
+    "large": large_job,
+    "growth": growth,
+    "csv": csv_file,
+    "detect": detection,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path, help="the folder that holds paper/")
+    parser.add_argument("--command", type=Path, default="build/release/bin/lpexplain")
+    parser.add_argument("--only", default=",".join(COMPARISONS), help="default: %(default)s")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--runs", type=int, default=2, help="of each peer, and of the large job")
+    options = parser.parse_args()
+    names = options.only.split(",")
+    if unknown := set(names) - COMPARISONS.keys():
+        parser.error(f"--only takes {', '.join(COMPARISONS)}, not {min(unknown)!r}")
+
+    print(f"Threads: {options.threads}.\n")
+    print("| Work | Target | lpexplain | Beside it | Ratio | Result |\n|---|---|--:|---|--:|---|")
+    with warm_workers(options.threads) as mapper, tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(
+            options.command, options.data, Path(scratch), options.threads, options.runs, mapper
+        )
+        for name in names:
+            for line in COMPARISONS[name](bench):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
