@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
   } catch (const DeviceError& error) {
     std::cerr << "The GPU cases are skipped: " << error.what() << "\n";
   }
-  benchmark::RunSpecifiedBenchmarks();
+  const std::size_t cases_run = benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
+  return cases_run == 0 ? 1 : 0;
 }

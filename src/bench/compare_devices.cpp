@@ -1,10 +1,13 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <chrono>
+#include <functional>
+#include <map>
 
+#include "bench/crossover.hpp"
 #include "bench/differences.hpp"
+#include "bench/timing.hpp"
+#include "lpexplain/assign.hpp"
 #include "lpexplain/bench.hpp"
+#include "lpexplain/detect.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
 #include "pipeline/devices.hpp"
@@ -14,7 +17,7 @@
 namespace lpexplain {
 namespace {
 
-/// Each stage's median time, in the order that the stages ran.
+/// Each stage's median time, in the order that the stages ran. The last is "total".
 using Timings = std::vector<std::pair<std::string, double>>;
 
 struct BenchJob {
@@ -22,22 +25,13 @@ struct BenchJob {
   const Outliers& outliers;
   const Options& options;
   const Context& context;
+  std::size_t repeats;
+  bool has_gpu;
 
-  [[nodiscard]] Context on(Device::Kind kind) const {
-    Context chosen = context;
-    chosen.device.kind = kind;
-    chosen.on_timing = nullptr;
-    chosen.on_notice = nullptr;
-    return chosen;
-  }
+  [[nodiscard]] Context on(Device::Kind kind) const { return quietly_on(kind, context); }
 
-  [[nodiscard]] Explanation warm_up(Device::Kind kind, bool keep_arrays) const {
-    Options kept = options;
-    kept.keep_arrays = keep_arrays;
-    return explain(table, outliers, kept, on(kind));
-  }
-
-  [[nodiscard]] Timings time(Device::Kind kind, std::size_t repeats) const {
+  [[nodiscard]] Timings time(Device::Kind kind,
+                             const std::function<void(const Context&)>& work) const {
     Timings timings;
     std::map<std::string, std::vector<double>, std::less<>> runs;
     Context timed = on(kind);
@@ -46,13 +40,79 @@ struct BenchJob {
       runs[std::string(stage)].push_back(seconds);
     };
     for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
-      const auto start = std::chrono::steady_clock::now();
-      explain(table, outliers, options, timed);
-      timed.on_timing(
-          "total", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      timed.on_timing("total", seconds_for([&] { work(timed); }));
     }
     for (auto& [stage, seconds] : timings) seconds = median_of<double>(runs[stage]);
     return timings;
+  }
+
+  /// Fills in the sizes and the stages, and gives the CPU's explanation.
+  Explanation compare_explain(DeviceComparison& result) const {
+    Options kept = options;
+    kept.keep_arrays = has_gpu;
+    Explanation on_cpu = explain(table, outliers, kept, on(Device::Kind::cpu));
+    result.rows = on_cpu.table.rows;
+    result.features = on_cpu.features.size();
+    result.outliers = on_cpu.outliers.size();
+    std::map<std::string, Difference> differences;
+    if (has_gpu) {
+      differences =
+          stage_differences(on_cpu, explain(table, outliers, kept, on(Device::Kind::cuda)));
+    }
+    on_cpu.arrays.reset();
+
+    const auto work = [&](const Context& timed) { explain(table, outliers, options, timed); };
+    for (const auto& [stage, seconds] : time(Device::Kind::cpu, work)) {
+      result.stages.push_back({stage, seconds, {}, {}});
+      if (differences.contains(stage)) result.stages.back().difference = differences[stage];
+    }
+    result.automatic_seconds = result.stages.back().cpu_seconds;
+    if (!has_gpu) return on_cpu;
+
+    for (const auto& [stage, seconds] : time(Device::Kind::cuda, work)) {
+      const auto same = std::ranges::find(result.stages, stage, &StageTimes::stage);
+      if (same != result.stages.end()) same->gpu_seconds = seconds;
+    }
+    result.automatic_seconds = time(Device::Kind::automatic, work).back().second;
+    return on_cpu;
+  }
+
+  /// `work` takes a context, and gives what `difference_between` compares.
+  template <class Work>
+  [[nodiscard]] StageTimes compare_whole(std::string name, const Work& work) const {
+    const auto on_cpu = work(on(Device::Kind::cpu));
+    StageTimes times{std::move(name), time(Device::Kind::cpu, work).back().second, {}, {}};
+    if (has_gpu) {
+      times.difference = difference_between(on_cpu, work(on(Device::Kind::cuda)));
+      times.gpu_seconds = time(Device::Kind::cuda, work).back().second;
+    }
+    return times;
+  }
+
+  void compare_detect(DeviceComparison& result) const {
+    const auto work = [&](const Context& timed) {
+      return detect(table, detect_options_for(options), timed);
+    };
+    result.commands.push_back({compare_whole("detect", work), result.rows});
+  }
+
+  /// Every row gets a score in every pair, so only a part of the table is assigned: outliers, to
+  /// test the groups' claims, and ordinary rows.
+  void compare_assign(const Explanation& explanation, DeviceComparison& result) const {
+    constexpr std::size_t most_cells = std::size_t{1} << 23;
+    const std::size_t of_each =
+        std::clamp<std::size_t>(most_cells / (result.features * result.features), 64, 1024);
+    std::vector<RowNumber> rows = explanation.ordinary_rows;
+    rows.resize(std::min(rows.size(), of_each));
+    for (std::size_t k = 0; k < std::min(result.outliers, of_each); ++k) {
+      rows.push_back(explanation.outliers[k].row);
+    }
+    std::ranges::sort(rows);
+    const Matrix<double> values = table.fetch(context, rows);
+    const ArrayTable part(values, table.info().features);
+    const ExplanationModel model = make_model(explanation, on(Device::Kind::cpu));
+    const auto work = [&](const Context& timed) { return assign(model, part, timed); };
+    result.commands.push_back({compare_whole("assign", work), part.info().rows});
   }
 };
 
@@ -68,41 +128,36 @@ DeviceReport chosen_gpu(const Context& context) {
 
 std::optional<bool> DeviceComparison::agree() const {
   if (!gpu.usable) return std::nullopt;
-  return std::ranges::all_of(
-      stages, [](const StageTimes& each) { return !each.difference || each.difference->agrees(); });
+  const auto agrees = [](const StageTimes& each) {
+    return !each.difference || each.difference->agrees();
+  };
+  return std::ranges::all_of(stages, agrees) &&
+         std::ranges::all_of(commands, agrees, &CommandTimes::times);
 }
 
 DeviceComparison compare_devices(const Table& table, const Outliers& outliers,
-                                 const Options& options, std::size_t repeats,
+                                 const Options& options, const BenchOptions& bench,
                                  const Context& context) {
-  require_within<std::size_t>("repeats", repeats, 1, 1000);
+  require_within<std::size_t>("repeats", bench.repeats, 1, 1000);
+  require_within<double>("the search's seconds", bench.search_seconds, 0, 3600);
   if (outliers.rows.empty()) throw InputError("there are no outliers, so there is nothing to time");
-  DeviceComparison result{
-      .repeats = repeats, .cpu = report_cpu(context), .gpu = chosen_gpu(context)};
-  const BenchJob job{table, outliers, options, context};
-
-  std::map<std::string, Difference> differences;
-  {
-    const Explanation on_cpu = job.warm_up(Device::Kind::cpu, result.gpu.usable);
-    result.rows = on_cpu.table.rows;
-    result.features = on_cpu.features.size();
-    result.outliers = on_cpu.outliers.size();
-    if (result.gpu.usable)
-      differences = stage_differences(on_cpu, job.warm_up(Device::Kind::cuda, true));
+  DeviceComparison result{.repeats = bench.repeats, .cpu = report_cpu(context)};
+  double start_seconds = seconds_for([&] { result.gpu = chosen_gpu(context); });
+  const bool searches = result.gpu.usable && bench.search_seconds > 0;
+  if (searches) {
+    // Warm runs open the GPU too, so only what the first opening adds counts.
+    start_seconds = std::max(0.0, start_seconds - seconds_for([&] { chosen_gpu(context); }));
+    start_seconds += time_first_gpu_use(context);
   }
 
-  for (const auto& [stage, seconds] : job.time(Device::Kind::cpu, repeats)) {
-    result.stages.push_back({stage, seconds, {}, {}});
-    if (differences.contains(stage)) result.stages.back().difference = differences[stage];
+  const BenchJob job{table, outliers, options, context, bench.repeats, result.gpu.usable};
+  const Explanation explanation = job.compare_explain(result);
+  job.compare_detect(result);
+  if (explanation.judged) job.compare_assign(explanation, result);
+  if (searches) {
+    result.crossover = {start_seconds,
+                        race_devices(options, start_seconds, bench.search_seconds, context)};
   }
-  result.automatic_seconds = result.stages.back().cpu_seconds;
-  if (!result.gpu.usable) return result;
-
-  for (const auto& [stage, seconds] : job.time(Device::Kind::cuda, repeats)) {
-    const auto same = std::ranges::find(result.stages, stage, &StageTimes::stage);
-    if (same != result.stages.end()) same->gpu_seconds = seconds;
-  }
-  result.automatic_seconds = job.time(Device::Kind::automatic, repeats).back().second;
   return result;
 }
 

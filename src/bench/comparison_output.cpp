@@ -20,6 +20,36 @@ std::string stage_line(const StageTimes& times) {
   return line + "\n";
 }
 
+std::string commands_text(const std::vector<CommandTimes>& commands) {
+  std::string lines, sizes;
+  for (const auto& [times, rows] : commands) {
+    lines += stage_line(times);
+    sizes += fmt::format("{} {} on {} rows", sizes.empty() ? "" : ",", times.stage, rows);
+  }
+  return fmt::format("\nOther commands:{}.\n{}", sizes, lines);
+}
+
+std::string crossover_text(const Crossover& crossover) {
+  std::string text = fmt::format(
+      "\nExplaining generated tables. The GPU's times include its cold start, {:.0f} ms.\n"
+      "{:>8} {:>8} {:>9} {:>10} {:>10}\n",
+      1e3 * crossover.start_seconds, "rows", "columns", "outliers", "CPU ms", "GPU ms");
+  for (const Trial& trial : crossover.trials) {
+    text += fmt::format("{:>8} {:>8} {:>9} {:>10.2f} {:>10.2f}\n", trial.rows, trial.features,
+                        trial.outliers, 1e3 * trial.cpu_seconds, 1e3 * trial.gpu_seconds);
+  }
+  const std::optional<double> tie = crossover.least_cpu_seconds();
+  if (!tie) return text + "The GPU does not win within the sizes tried.\n";
+  const Trial& won = crossover.trials.back();
+  return text + fmt::format(
+                    "The GPU first wins at {} rows, {} columns and {} outliers, which take the CPU "
+                    "{:.2f} s.\n"
+                    "The two tie where --device auto expects {:.2f} s of the CPU. By default it "
+                    "switches at {:g} s.\n",
+                    won.rows, won.features, won.outliers, won.cpu_seconds, *tie,
+                    Device{}.least_cpu_seconds);
+}
+
 nlohmann::ordered_json device_json(const DeviceReport& device) {
   return {{"id", device.id}, {"usable", device.usable}, {"detail", device.detail}};
 }
@@ -40,6 +70,22 @@ nlohmann::ordered_json stage_json(const StageTimes& times) {
   return stage;
 }
 
+nlohmann::ordered_json crossover_json(const Crossover& crossover) {
+  nlohmann::ordered_json json{{"start_seconds", crossover.start_seconds},
+                              {"least_cpu_seconds", nullptr},
+                              {"trials", nlohmann::ordered_json::array()}};
+  if (const auto tie = crossover.least_cpu_seconds()) json["least_cpu_seconds"] = *tie;
+  for (const Trial& trial : crossover.trials) {
+    json["trials"].push_back({{"rows", trial.rows},
+                              {"features", trial.features},
+                              {"outliers", trial.outliers},
+                              {"expected_cpu_seconds", trial.expected_cpu_seconds},
+                              {"cpu_seconds", trial.cpu_seconds},
+                              {"gpu_seconds", trial.gpu_seconds}});
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string to_text(const DeviceComparison& comparison) {
@@ -52,10 +98,12 @@ std::string to_text(const DeviceComparison& comparison) {
       agree ? "" : "not measured, as ", terminal_text(comparison.gpu.detail), "stage", "CPU ms");
   text += agree ? fmt::format(" {:>10} {:>9}  agree\n", "GPU ms", "speed-up") : "\n";
   for (const StageTimes& times : comparison.stages) text += stage_line(times);
+  text += commands_text(comparison.commands);
   if (agree) {
-    text += fmt::format("\nThe two {}. With --device auto, the total is {:.2f} ms.\n",
+    text += fmt::format("\nThe two {}. With --device auto, the total of explain is {:.2f} ms.\n",
                         *agree ? "agree" : "DO NOT agree", 1e3 * comparison.automatic_seconds);
   }
+  if (comparison.crossover) text += crossover_text(*comparison.crossover);
   return text;
 }
 
@@ -69,9 +117,15 @@ std::string to_json(const DeviceComparison& comparison) {
                               {"cpu", device_json(comparison.cpu)},
                               {"gpu", device_json(comparison.gpu)},
                               {"agree", nullptr},
-                              {"auto_seconds", comparison.automatic_seconds}};
+                              {"auto_seconds", comparison.automatic_seconds},
+                              {"crossover", nullptr}};
   if (const auto agree = comparison.agree()) json["agree"] = *agree;
   for (const StageTimes& times : comparison.stages) json["stages"].push_back(stage_json(times));
+  for (const auto& [times, rows] : comparison.commands) {
+    json["commands"].push_back(stage_json(times));
+    json["commands"].back()["rows"] = rows;
+  }
+  if (comparison.crossover) json["crossover"] = crossover_json(*comparison.crossover);
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
 }
 

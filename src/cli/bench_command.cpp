@@ -22,7 +22,7 @@ struct BenchRequest {
   ReadOptions reading;
   Options method;
   std::size_t rows = 100'000, columns = 30, planted = 2'000;
-  std::size_t repeats = 3;
+  BenchOptions bench;
   std::optional<std::string> json;
 };
 
@@ -35,12 +35,12 @@ DeviceComparison compare_on_generated(const BenchRequest& request, const Context
   const PlantedTable planted = generate(
       {Fault::marginal, sizes, request.rows, request.columns, request.method.seed}, context);
   return compare_devices(ArrayTable(planted.values), planted.outliers, request.method,
-                         request.repeats, context);
+                         request.bench, context);
 }
 
 DeviceComparison compare_on_file(const BenchRequest& request, const Context& context) {
   const Dataset data = read_with_outliers(request.table, request.reading, request.method, context);
-  return compare_devices(*data.table, data.outliers.value(), request.method, request.repeats,
+  return compare_devices(*data.table, data.outliers.value(), request.method, request.bench,
                          context);
 }
 
@@ -67,14 +67,16 @@ void run_bench(const BenchRequest& request, Console& console) {
 void add_bench_command(CLI::App& app, Console& console) {
   const auto request = std::make_shared<BenchRequest>();
   CLI::App& command =
-      *app.add_subcommand("bench", "Time each stage on the CPU and the GPU, and compare");
+      *app.add_subcommand("bench", "Time the CPU and the GPU, and find where the GPU wins");
   CLI::Option* const table = command.add_option(
       "TABLE", request->table, "A file, or - for standard input. Default: generated");
   add_number(command, "--rows", request->rows, "Of the generated table")->excludes(table);
   add_number(command, "--columns", request->columns, "Of the generated table")->excludes(table);
   add_number(command, "--planted", request->planted, "Outliers in the generated table")
       ->excludes(table);
-  add_number(command, "--repeats", request->repeats, "Timed runs on each device");
+  add_number(command, "--repeats", request->bench.repeats, "Timed runs on each device");
+  add_number(command, "--search-seconds", request->bench.search_seconds,
+             "Time to look for the size at which the GPU wins; 0 skips it");
   command.add_option("--json", request->json, "Write the figures as JSON; - is standard output")
       ->type_name("FILE");
   add_table_options(command, request->reading);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "gpu/host_gpu.hpp"
+#include "lpexplain/bench.hpp"
 #include "support/command.hpp"
 
 namespace lpexplain::test {
@@ -12,9 +13,11 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
 
-CommandResult small_bench(std::vector<std::string> more = {}) {
-  more.insert(more.begin(), {"bench", "--rows", "500", "--columns", "4", "--planted", "41",
-                             "--trees", "10", "--repeats", "1"});
+CommandResult small_bench(std::vector<std::string> more = {},
+                          const std::string& search_seconds = "0") {
+  more.insert(more.begin(),
+              {"bench", "--rows", "500", "--columns", "4", "--planted", "41", "--trees", "10",
+               "--repeats", "1", "--search-seconds", search_seconds});
   return run_command(more);
 }
 
@@ -49,6 +52,53 @@ TEST(BenchCommand, ComparesEachStage) {
   EXPECT_THAT(compared,
               testing::IsSupersetOf({"score", "embed", "match", "refine", "select", "judge"}));
   EXPECT_EQ(json["stages"].back()["stage"], "total");
+  EXPECT_EQ(json["crossover"], nullptr);
+
+  std::vector<std::string> commands;
+  for (const auto& command : json["commands"]) {
+    commands.push_back(command["stage"]);
+    EXPECT_EQ(command["rows"], 500);
+    EXPECT_GT(command["speedup"], 0);
+    EXPECT_EQ(command["agree"], true);
+  }
+  EXPECT_THAT(commands, testing::ElementsAre("detect", "assign"));
+}
+
+TEST(BenchCommand, FailsWhereOnlyDetectDisagrees) {
+  const HostGpu gpu("drifting-detection");
+  const CommandResult result = small_bench();
+  EXPECT_EQ(result.status, 1) << result;
+  EXPECT_THAT(result.out, ContainsRegex("score .* yes: largest gap in X"));
+  EXPECT_THAT(result.out, ContainsRegex("detect .* NO: largest gap in a score"));
+}
+
+TEST(BenchCommand, EndsItsSearchOnTime) {
+  const HostGpu gpu;
+  const CommandResult result = small_bench({"--json", "-"}, "1e-6");
+  ASSERT_EQ(result.status, 0) << result;
+  const auto crossover = nlohmann::json::parse(result.out)["crossover"];
+  ASSERT_EQ(crossover["trials"].size(), 1U);
+  const auto& trial = crossover["trials"][0];
+  EXPECT_GT(trial["gpu_seconds"], crossover["start_seconds"]);
+  EXPECT_GT(trial["expected_cpu_seconds"], 0);
+}
+
+TEST(Crossover, LiesBetweenTheLastLossAndTheFirstWin) {
+  DeviceComparison comparison{.crossover = Crossover{.start_seconds = 1}};
+  std::vector<Trial>& trials = comparison.crossover->trials;
+  trials = {{500, 4, 40, 0.1, 0.1, 1.1}, {2000, 6, 100, 1, 0.5, 1.5}};
+  EXPECT_EQ(comparison.crossover->least_cpu_seconds(), std::nullopt);
+  EXPECT_THAT(to_text(comparison), HasSubstr("does not win within the sizes tried"));
+
+  trials.push_back({10'000, 10, 200, 5, 6, 3});  // From 1 s behind to 3 s ahead.
+  EXPECT_THAT(
+      to_text(comparison),
+      HasSubstr(
+          "first wins at 10000 rows, 10 columns and 200 outliers, which take the CPU 6.00 s"));
+  EXPECT_EQ(nlohmann::json::parse(to_json(comparison))["crossover"]["least_cpu_seconds"], 2);
+
+  trials = {trials.back()};
+  EXPECT_EQ(comparison.crossover->least_cpu_seconds(), 5);
 }
 
 TEST(BenchCommand, FailsWhereTheGpuDisagrees) {
@@ -65,6 +115,7 @@ TEST(BenchCommand, TimesTheCpuAloneWithoutAGpu) {
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.out, HasSubstr("not measured, as there is no GPU"));
   EXPECT_THAT(result.out, ContainsRegex("total +[0-9.]+\n"));
+  EXPECT_THAT(result.out, ContainsRegex("detect +[0-9.]+\nassign +[0-9.]+\n$"));
   EXPECT_EQ(small_bench({"--device", "cuda"}).status, 1);
 }
 

@@ -1,5 +1,5 @@
 // A CUDA module that needs no GPU. LPEXPLAIN_TEST_FAULT gives it one of the faults that a real one
-// can have: version, no-gpu, wrong-sums, drifting-scores or memory.
+// can have: version, no-gpu, wrong-sums, drifting-scores, drifting-detection or memory.
 
 #include <cstdlib>
 #include <string_view>
@@ -30,6 +30,11 @@ class FaultyGpu final : public GpuBackend<HostRuntime> {
   void score_pairs(const PairForests& job) override {
     GpuBackend::score_pairs(job);
     if (has_fault("drifting-scores")) job.scores(0, 0) += 5e-5F;
+  }
+
+  void score_rows(const RowForest& job) override {
+    GpuBackend::score_rows(job);
+    if (has_fault("drifting-detection")) job.scores[0] += 5e-5F;
   }
 
   void sum_groups(const GroupSums& job) override {
