@@ -1,8 +1,9 @@
 """Measures lpexplain against each of its CPU speed targets, with the peers in the same run.
 
+    make && cmake --build build/release --target time_explain
     python bench/peers/compare_all.py DATA_FOLDER [--only stack,score] [--threads 2]
 
-Our stage times are from `--timings`, and a job "in memory" is its stages after reading a .npz file.
+Our stage times are from `--timings`, and jobs in memory from the program time_explain.
 The peers' times leave out imports and reading. Each time is the best of its runs. Prints Markdown.
 """
 
@@ -33,6 +34,7 @@ from compare_stack import (
 )
 from planted import planted_table
 from python_stack import Floats, Integers, Mapper, Settings
+from scipy.optimize import linear_sum_assignment
 
 MILLION = 1_000_000
 SAME_TREES = ["--trees", str(Settings.trees)]
@@ -54,6 +56,13 @@ class Bench:
     def command(self, *words: object, threads: int | None = None) -> list[str]:
         machine = ["--device", "cpu", "--threads", threads or self.threads]
         return [str(word) for word in (self.program, *words, *machine)]
+
+    def timer(self, path: Path, threads: int | None = None) -> list[str]:
+        return [
+            str(self.program.with_name("time_explain")),
+            str(path),
+            str(threads or self.threads),
+        ]
 
     def paper_table(self, name: str) -> tuple[Floats, Integers, list[str]]:
         """The values, the outliers' rows, and our command for them."""
@@ -79,14 +88,19 @@ class Bench:
 
 
 def time_stages(command: list[str], runs: int) -> Stages:
-    """Each stage's best seconds, and under "job" those of all but reading."""
+    """Each stage's best seconds."""
     results = []
     for _ in range(runs):
         log = subprocess.run([*command, "--timings"], check=True, capture_output=True, text=True)
         lines = re.findall(r"^(\w+) +([\d.]+) ms$", log.stderr, re.MULTILINE)
-        seconds = {stage: float(ms) / 1000 for stage, ms in lines}
-        results.append(seconds | {"job": seconds["total"] - seconds["read"]})
+        results.append({stage: float(ms) / 1000 for stage, ms in lines})
     return {stage: min(seconds[stage] for seconds in results) for stage in results[0]}
+
+
+def time_in_memory(timer: list[str], job: str, runs: int) -> float:
+    return min(
+        map(float, subprocess.check_output(timer, input=f"{job}\n" * runs, text=True).split())
+    )
 
 
 def duration(seconds: float) -> str:
@@ -145,18 +159,26 @@ def score_stage(bench: Bench) -> Iterator[str]:
         yield speed_row(f"Score stage: {name}", 8, ours, theirs, "isotree")
 
 
+def time_assignments(seed: int, count: int, pairs: int) -> float:
+    """Seconds in scipy's solver alone, on `count` graphs between random rankings."""
+    random = np.random.default_rng(seed)
+    alike = python_stack.closeness(random.normal(size=(pairs, Settings.dimensions)))
+    first, *others = (random.choice(pairs, Settings.top_pairs, False) for _ in range(count + 1))
+    costs = list(-python_stack.edge_weights(first, np.array(others), alike, Settings.phi))
+    return best_time(lambda: list(map(linear_sum_assignment, costs)), runs=5)
+
+
 def match_stage(bench: Bench) -> Iterator[str]:
-    """Rankings are random on both sides, so that neither saves work on equal ones."""
-    outliers, columns = 4096, 30
+    """Our outliers are random rows, so that we save no work on equal rankings."""
+    outliers, columns, sampled = 4096, 30, 20_000
     path = bench.planted(20_000, columns, outliers, shift=0)[2]
     ours = time_stages(bench.command("explain", path, *SAME_TREES), 5)["match"]
-    random, pairs = np.random.default_rng(0), math.comb(columns, 2)
-    rankings = np.argsort(random.random((outliers, pairs)))[:, : Settings.top_pairs]
-    vectors = random.normal(size=(pairs, Settings.dimensions))
-    match = partial(python_stack.match, rankings, vectors, Settings.phi, bench.mapper)
+    one_worker = partial(time_assignments, count=sampled, pairs=math.comb(columns, 2))
+    rate = sum(sampled / seconds for seconds in bench.mapper(one_worker, range(bench.threads)))
     least = 120 if "avx512f" in Path("/proc/cpuinfo").read_text() else 60
     work = f"Match stage: {outliers:,} lists of {Settings.top_pairs} pairs"
-    yield speed_row(work, least, ours, best_time(match, bench.runs), "scipy")
+    peer = f"scipy's solver alone, scaled from {sampled:,} matchings a thread"
+    yield speed_row(work, least, ours, math.comb(outliers + 1, 2) / rate, peer)
 
 
 def stage_of_stack(stage: str, least: float, peer: str, bench: Bench) -> Iterator[str]:
@@ -169,29 +191,33 @@ def stage_of_stack(stage: str, least: float, peer: str, bench: Bench) -> Iterato
 
 def large_job(bench: Bench) -> Iterator[str]:
     table, outliers, path = bench.planted(MILLION, 100, 10_000)
-    command = bench.command("explain", path)
+    timer = bench.timer(path)
+    ours = time_in_memory(timer, "array", bench.runs)
     sampled, pairs = 200, math.comb(table.shape[1], 2)
     theirs = forests.time_isotree_stage(table, outliers, sampled, bench.mapper) * pairs / sampled
     work = "1,000,000 x 100 in memory, 10,000 outliers"
     peer = f"isotree's score stage alone, scaled from {sampled} of {pairs:,} pairs"
-    yield speed_row(f"{work}: whole job", 10, time_stages(command, bench.runs)["job"], theirs, peer)
-    beyond = read_csv.peak_megabytes(command) - table.nbytes / 1e6
+    yield speed_row(f"{work}: whole job", 10, ours, theirs, peer)
+    beyond = read_csv.peak_megabytes(timer, "array") - table.nbytes / 1e6
     yield memory_row(f"{work}: peak memory beyond the input", 1500, beyond)
 
 
 def growth(bench: Bench) -> Iterator[str]:
     """On 30 columns. Drawing the digest counts as reading, and noise is allowed a tenth."""
 
-    def stages(rows: int, outliers: int, threads: int | None = None) -> Stages:
-        path = bench.planted(rows, 30, outliers)[2]
-        return time_stages(bench.command("explain", path, threads=threads), 3)
+    def all_but_reading(rows: int) -> float:
+        stages = time_stages(bench.command("explain", bench.planted(rows, 30, 10_000)[2]), 3)
+        return sum(stages[name] for name in stages.keys() - {"read", "digest", "total"})
 
-    short, base = stages(MILLION // 10, 10_000), stages(MILLION, 10_000)
-    long_rest, short_rest = (each["job"] - each["digest"] for each in (base, short))
-    yield growth_row("All but reading: 1,000,000 rows", 1.1, long_rest, short_rest, "100,000 rows")
-    many = stages(MILLION, 100_000)["job"]
-    yield growth_row("Whole job: 100,000 outliers", 12, many, base["job"], "10,000 outliers")
-    one, two = (stages(MILLION, 10_000, threads)["job"] for threads in (1, 2))
+    def whole_job(outliers: int, threads: int) -> float:
+        path = bench.planted(MILLION, 30, outliers)[2]
+        return time_in_memory(bench.timer(path, threads), "array", 3)
+
+    long, short = all_but_reading(MILLION), all_but_reading(MILLION // 10)
+    yield growth_row("All but reading: 1,000,000 rows", 1.1, long, short, "100,000 rows")
+    many, few = whole_job(100_000, bench.threads), whole_job(10_000, bench.threads)
+    yield growth_row("Whole job: 100,000 outliers", 12, many, few, "10,000 outliers")
+    two, one = whole_job(10_000, threads=2), whole_job(10_000, threads=1)
     yield speed_row("Whole job: 2 threads", 1.8, two, one, "1 thread")
 
 
@@ -220,7 +246,7 @@ def detection(bench: Bench) -> Iterator[str]:
         (best_time(partial(scores, training, table, bench.threads), bench.runs), name)
         for name, scores in peers.items()
     )
-    ours = time_stages(bench.command("detect", path), 5)["detect"]
+    ours = time_in_memory(bench.timer(path), "detect", 5)
     peer += f" ({other}: {duration(slower)})"
     yield speed_row("`detect`, 1,000,000 x 20 in memory", 4, ours, theirs, peer)
 
@@ -251,6 +277,8 @@ def main() -> None:
     names = options.only.split(",")
     if unknown := set(names) - COMPARISONS.keys():
         parser.error(f"--only takes {', '.join(COMPARISONS)}, not {min(unknown)!r}")
+    if not options.command.with_name("time_explain").exists():
+        parser.error(f"build the target time_explain, which belongs beside {options.command}")
 
     print(f"Threads: {options.threads}.\n")
     print("| Work | Target | lpexplain | Beside it | Ratio | Result |\n|---|---|--:|---|--:|---|")

@@ -40,11 +40,11 @@ def write_table(path: Path, rows: int, digits: int) -> None:
     draft.rename(path)
 
 
-def peak_megabytes(command: list[str]) -> float:
+def peak_megabytes(command: list[str], typed: str = "") -> float:
     # From a small parent, since a child's peak starts at its parent's size.
     timed = ["/usr/bin/time", "--format=%M", *command]
-    kibibytes = subprocess.run(timed, check=True, capture_output=True).stderr.split()[-1]
-    return int(kibibytes) * 1024 / 1e6
+    log = subprocess.run(timed, input=typed.encode(), check=True, capture_output=True).stderr
+    return int(log.split()[-1]) * 1024 / 1e6
 
 
 def time_pandas(path: Path) -> float:
