@@ -178,11 +178,11 @@ class IsolationForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         with running(_machine(self)) as settings:
             scores = self.forest_.scores(self._checked(X, reset=False), settings)
-        return np.asarray(-scores, dtype=np.float64)
+        return -scores.astype(np.float64)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Negative for an outlier."""
-        return self.score_samples(X) - self.offset_
+        return np.asarray(self.score_samples(X) - self.offset_)
 
     def predict(self, X: Any) -> NDArray[np.int64]:
         """-1 for an outlier, else 1."""
@@ -190,7 +190,7 @@ class IsolationForest(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Any, **checks: Any) -> NDArray[np.float64]:
         values = validate_data(self, X, dtype=np.float64, ensure_all_finite=False, **checks)
-        return np.require(values, requirements="A")
+        return np.asarray(np.require(values, requirements="A"))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
