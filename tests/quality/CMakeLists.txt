@@ -2,4 +2,4 @@
 if(LPEXPLAIN_SANITIZE OR NOT LPEXPLAIN_READERS)
   return()
 endif()
-lpexplain_test(quality SOURCES quality_test.cpp LIBRARIES lpexplain::io)
+lpexplain_test(quality SOURCES planted_test.cpp public_data_test.cpp LIBRARIES lpexplain::io)
