@@ -73,15 +73,15 @@ def paired(
     return Planted(np.hstack(blocks), truth, causes)
 
 
-def single_columns(rng: Generator, shifts: Sequence[tuple[int, float]]) -> Planted:
-    """A group of 60 for each (column, deviations), among independent columns."""
+def shifted(rng: Generator, shifts: Sequence[tuple[Sequence[int], float]]) -> Planted:
+    """A group of 60 for each (columns, deviations), among independent columns."""
     values = rng.standard_normal((ROWS, COLUMNS))
     truth = np.full(ROWS, ORDINARY)
-    for group, (column, shift) in enumerate(shifts):
+    for group, (columns, shift) in enumerate(shifts):
         members = slice(60 * group, 60 * (group + 1))
         truth[members] = group
-        values[members, column] = shift + values[members, column] / 2
-    return Planted(values, truth, [frozenset({column}) for column, _ in shifts])
+        values[members, columns] = shift + values[members, columns] / 2
+    return Planted(values, truth, [frozenset(columns) for columns, _ in shifts])
 
 
 def standardised(values: Floats) -> Floats:
@@ -131,26 +131,35 @@ def changed(make: Maker, change: Callable[[Generator, Planted], Planted]) -> Mak
 MARGINAL = partial(paired, hidden=False, sizes=[40] * 5)
 HIDDEN = partial(paired, hidden=True, sizes=[40] * 5)
 UNEQUAL = partial(HIDDEN, sizes=[300, 100, 30, 10])
+NEW_SHAPES = partial(HIDDEN, shapes=OTHER_SHAPES)
 
-SCENARIOS: dict[str, Maker] = {
+# The constants of the method were chosen on these, with seeds 100 to 113.
+TUNED_ON: dict[str, Maker] = {
     "marginal": MARGINAL,
     "hidden": HIDDEN,
     "hidden, skewed": changed(HIDDEN, skewed),
     "hidden, 300/100/30/10": UNEQUAL,
     "hidden, skewed, 300/100/30/10": changed(UNEQUAL, skewed),
     "hidden, 8 groups": partial(HIDDEN, sizes=[25] * 8),
-    "hidden, other shapes": partial(HIDDEN, shapes=OTHER_SHAPES),
     "hidden, heavy tails": changed(HIDDEN, with_heavy_tails),
     "hidden, discrete and irrelevant": changed(HIDDEN, with_discrete),
     "hidden, missing values": changed(HIDDEN, with_gaps),
     "marginal, leaked label": changed(MARGINAL, with_leaked_label),
-    "one column": partial(single_columns, shifts=[(0, 5)]),
-    "two single columns": partial(single_columns, shifts=[(0, 5), (1, 5)]),
-    "one column, high and low": partial(single_columns, shifts=[(0, 5), (0, -5)]),
+    "one column": partial(shifted, shifts=[([0], 5)]),
+    "two single columns": partial(shifted, shifts=[([0], 5), ([1], 5)]),
+    "one column, high and low": partial(shifted, shifts=[([0], 5), ([0], -5)]),
     "random rows alone": changed(partial(HIDDEN, sizes=[]), with_decoys),
     "random rows and marginal": changed(MARGINAL, with_decoys),
     "random rows and hidden": changed(HIDDEN, with_decoys),
 }
+HELD_OUT: dict[str, Maker] = {
+    "other shapes": NEW_SHAPES,
+    "other shapes, skewed": changed(NEW_SHAPES, skewed),
+    "other shapes, 300/100/30/10": partial(UNEQUAL, shapes=OTHER_SHAPES),
+    "random rows and other shapes": changed(NEW_SHAPES, with_decoys),
+    "mild in six columns": partial(shifted, shifts=[(range(6), 2), (range(6, 12), 2)]),
+}
+SCENARIOS = TUNED_ON | HELD_OUT
 
 
 def make_scenario(name: str, seed: int) -> Planted:
