@@ -67,6 +67,8 @@ struct StageArrays {
   Matrix<float> similarity;           ///< S: matched x matched.
   std::vector<std::int32_t> matched;  ///< The outliers in S: all, or a sample of very many.
   Matrix<float> weights;              ///< W: n x groups.
+  Matrix<std::int32_t>
+      pairs;  ///< n x 2 positions in Explanation::features: all, or those screened.
 };
 
 struct Explanation {

@@ -66,7 +66,7 @@ struct EmbedOptions {
 /// Stage 3: the similarity of two outliers' ranked pairs.
 struct MatchOptions {
   double phi = 0.9;    ///< Each rank counts this much of the one before.
-  bool exact = false;  ///< Match all outliers, however many, and not a sample of 4,096.
+  bool exact = false;  ///< Match all outliers, not a sample of 4,096; and screen no pairs out.
 };
 
 /// Stages 4 and 5: how many groups.

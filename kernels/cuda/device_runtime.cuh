@@ -2,6 +2,8 @@
 
 // All that only a GPU can run: memory, launches and the calls to NVIDIA's libraries, on one stream.
 
+#include <cuda.h>
+
 #include <climits>
 #include <cstdint>
 #include <cub/device/device_reduce.cuh>
@@ -13,22 +15,20 @@
 
 namespace lpexplain::gpu {
 
-/// Makes a GPU the calling thread's, until the end of the scope.
+/// Makes a GPU the calling thread's, until the end of the scope. It saves the driver's context, as
+/// going back by device number would start a context on GPU 0 for a caller that had none.
 class CurrentDevice {
  public:
   explicit CurrentDevice(int device) {
-    check(cudaGetDevice(&previous_), "finding the current GPU");
+    if (cuCtxGetCurrent(&previous_) != CUDA_SUCCESS) previous_ = nullptr;
     check(cudaSetDevice(device), "opening the GPU");
   }
   CurrentDevice(const CurrentDevice&) = delete;
   CurrentDevice& operator=(const CurrentDevice&) = delete;
-  // Going back to GPU 0, the default, would start a context there.
-  ~CurrentDevice() {
-    if (previous_ != 0) static_cast<void>(cudaSetDevice(previous_));
-  }
+  ~CurrentDevice() { static_cast<void>(cuCtxSetCurrent(previous_)); }
 
  private:
-  int previous_ = 0;
+  CUcontext previous_ = nullptr;
 };
 
 class DeviceRuntime : public Backend {
@@ -136,8 +136,9 @@ class DeviceRuntime : public Backend {
     const auto start = [&](auto* entry, std::size_t shared, std::byte* overflow) {
       constexpr std::size_t granted_unasked = 48 << 10;
       if (shared > granted_unasked) {
+        // Always the most there is: the limit is the kernel's, and other threads launch it too.
         check(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   static_cast<int>(shared)),
+                                   static_cast<int>(shared_bytes_)),
               "reserving shared memory");
       }
       entry<<<static_cast<unsigned>(blocks), threads, shared, stream()>>>(kernel, teams, scratch,

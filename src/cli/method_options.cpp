@@ -51,7 +51,9 @@ void add_method_options(CLI::App& command, Options& options) {
   add("--walk-p", options.embed.p, "node2vec's return parameter");
   add("--walk-q", options.embed.q, "node2vec's in-out parameter; no effect on a complete graph");
   add("--seed", options.seed, "The same seed gives the same result");
-  command.add_flag("--exact", options.match.exact, "Match all outliers, however many")
+  command
+      .add_flag("--exact", options.match.exact,
+                "Match all outliers and search all pairs, however many")
       ->group(group);
 }
 

@@ -107,15 +107,15 @@ std::map<std::int32_t, std::vector<float>> scores_by_pair(const Scores& scores,
 /// Which outliers are part of a crowd in their group's first plot.
 std::vector<bool> in_crowds(const Scores& scores, const Controls& controls,
                             const Standings& standings, const JudgedPlots& plots) {
-  const std::vector<FeaturePair> pairs = all_pairs(standings.shares.rows());
+  const auto features = static_cast<double>(standings.shares.rows());
+  const double searched = features * (features - 1) / 2;
   std::map<std::int32_t, std::vector<float>> crowds;
   std::vector<float> control_bests;
   for (auto& [pair, of_outliers] : scores_by_pair(scores, plots.leading)) {
     Evidence evidence{std::move(of_outliers),
                       {controls.in_pair(pair).begin(), controls.in_pair(pair).end()}};
-    evidence.add_places(standings, pairs[pair], plots.witnesses);
-    if (evidence.chance_of_crowd(plots.witnesses) * static_cast<double>(pairs.size()) > crowd_level)
-      continue;
+    evidence.add_places(standings, standings.pairs[pair], plots.witnesses);
+    if (evidence.chance_of_crowd(plots.witnesses) * searched > crowd_level) continue;
     keep_larger(control_bests, evidence.controls);
     crowds[pair] = std::move(evidence.outliers);
   }

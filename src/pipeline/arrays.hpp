@@ -17,6 +17,15 @@ inline Matrix<float> scaled_scores(const Engine& engine, const Scores& scores) {
   return cells;
 }
 
+inline Matrix<std::int32_t> pair_matrix(const std::vector<FeaturePair>& pairs) {
+  Matrix<std::int32_t> features(pairs.size(), 2);
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    features(k, 0) = static_cast<std::int32_t>(pairs[k].first);
+    features(k, 1) = static_cast<std::int32_t>(pairs[k].second);
+  }
+  return features;
+}
+
 inline Matrix<float> vectors_of_all_pairs(const Engine& engine, const Embedding& embedding,
                                           std::size_t pairs) {
   const Matrix<float> known = engine.download(embedding.vectors);

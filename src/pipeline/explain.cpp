@@ -78,7 +78,11 @@ void run_stages(const Engine& engine, const ForestInput& input, Explanation& res
   std::optional<Controls> controls;
   if (result.judged)
     controls.emplace(engine.download(all_scores.slice_rows(outliers, input.controls())));
-  if (options.keep_arrays) result.arrays = {scaled_scores(engine, scores), scores.top_pairs()};
+  if (options.keep_arrays) {
+    result.arrays = {.scores = scaled_scores(engine, scores),
+                     .top_pairs = scores.top_pairs(),
+                     .pairs = pair_matrix(input.standings.pairs)};
+  }
   ranking.finish();
 
   const Grouping groups = find_groups(engine, options, scores, input.standings,
@@ -108,13 +112,23 @@ Explanation explain(const Table& table, const Outliers& outliers, const Options&
   size.require_readable();
 
   with_threads(context.threads, [&] {
-    const ForestInput input = read_digest(table, rows, context, result);
+    ForestInput input = read_digest(table, rows, context, result);
     if (rows.empty()) return;
     size.features = result.features.size();
     run_on_device(context, size.core_seconds(), [&](Backend& backend) {
-      if (backend.is_host()) size.require_host_memory();
-      run_stages({backend, context, options.seed}, input, result);
+      size.require_host_memory(backend.is_host());
+      const Engine engine{backend, context, options.seed};
+      input.standings.pairs =
+          size.screens() ? screened_pairs(engine, input) : all_pairs(size.features);
+      run_stages(engine, input, result);
     });
+    if (size.screens()) {
+      result.table.notes.push_back(
+          {Note::Level::info,
+           fmt::format("A few trees screened all {} pairs of columns, and the best {} were "
+                       "searched in full.",
+                       size.features * (size.features - 1) / 2, input.standings.pairs.size())});
+    }
     add_reasons(result, table, context);
   });
   return result;

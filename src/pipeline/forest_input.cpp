@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "judge/judge.hpp"
+#include "match/match.hpp"
 #include "score/close_calls.hpp"
+#include "score/screen.hpp"
 #include "support/lists.hpp"
 
 namespace lpexplain {
@@ -68,9 +70,24 @@ bool sharpens(const Options& options) {
          !options.score.trees && options.uses(Step::sharpen);
 }
 
+std::vector<FeaturePair> screened_pairs(const Engine& engine, const ForestInput& input) {
+  const std::size_t outliers = input.standings.outliers;
+  Indices rows = outliers_to_match({}, count_to(outliers), engine.seed);
+  const std::size_t sampled = rows.size();
+  for (std::size_t k = 0; k < input.controls(); ++k)
+    rows.push_back(static_cast<std::int32_t>(outliers + k));
+  return screen_pairs(engine, input.options, input.training,
+                      transpose(pick_rows(transpose(input.queries), rows)), sampled);
+}
+
 DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
                                    const ForestInput& input) {
-  auto scores = score_pairs(engine, input.options, input.training, input.queries);
+  const std::vector<FeaturePair>& pairs = input.standings.pairs;
+  const Progress scoring(engine.context, "score");
+  auto scores = engine.matrix(input.queries.columns(), pairs.size());
+  score_chosen_pairs(engine, input.options, input.training, input.queries,
+                     {scores, pairs, count_to(pairs.size())}, scoring);
+  scoring.finish();
   if (!sharpens(options)) return scores;
 
   // These trees grow on the controls too, as on a small table the choice of those is most of the
@@ -78,10 +95,11 @@ DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
   const Progress progress(engine.context, "sharpen");
   const View<float> of_outliers = scores.slice_rows(0, input.standings.outliers);
   constexpr std::size_t ranks_compared = 8;
-  const ScoreTarget close{of_outliers, close_pairs(Scores(engine, of_outliers, ranks_compared))};
+  const ScoreTarget close{of_outliers, pairs,
+                          close_pairs(Scores(engine, of_outliers, ranks_compared))};
   const std::size_t sample =
       std::min(input.options.sample, input.training.columns() - input.controls());
-  if (!close.pairs.empty()) {
+  if (!close.chosen.empty()) {
     score_chosen_pairs(engine, {close_call_trees, sample, input.options.measure}, input.training,
                        input.queries, close, progress);
   }

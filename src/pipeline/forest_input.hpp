@@ -20,7 +20,7 @@ struct ForestInput {
   std::vector<ColumnWarp> warps;
   Matrix<float> training;  ///< Features x the digest's ordinary rows, then any sampled outliers.
   Matrix<float> queries;   ///< Features x the outliers, then the controls.
-  Standings standings;     ///< Of the queries.
+  Standings standings;     ///< Of the queries. Its pairs are for the caller to choose.
 
   [[nodiscard]] std::size_t controls() const { return options.held_out; }
 
@@ -40,7 +40,11 @@ ForestInput make_forest_input(const Options& options, const Digest& digest,
 /// Whether the pairs that are close get more trees.
 bool sharpens(const Options& options);
 
-/// Stage 1 in full: the outliers, then the controls, x pairs.
+/// The pairs that a few trees find worth scoring, for a sample of the outliers if they are very
+/// many.
+std::vector<FeaturePair> screened_pairs(const Engine& engine, const ForestInput& input);
+
+/// Stage 1 in full: the outliers, then the controls, x `input.standings.pairs`.
 DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
                                    const ForestInput& input);
 

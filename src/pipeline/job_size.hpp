@@ -13,11 +13,16 @@ struct JobSize {
   RowNumber rows;
   std::size_t features;
   std::size_t outliers;
+  bool may_screen = !options.match.exact;
+
+  /// Whether the pairs are too many to give each a whole forest.
+  [[nodiscard]] bool screens() const;
 
   /// Throws InputError if the table is past a limit, or its digest would not fit in memory.
   void require_readable() const;
-  /// Throws InputError if the stages would not fit in the host's memory.
-  void require_host_memory() const;
+  /// Throws InputError if the stages would not fit in the host's memory. A GPU holds X and S
+  /// itself.
+  void require_host_memory(bool on_host) const;
   /// Roughly, on one CPU core.
   [[nodiscard]] double core_seconds() const;
 };

@@ -11,6 +11,7 @@ namespace lpexplain {
 namespace {
 
 // In the order of the enumerators.
+constexpr std::array<std::string_view, 3> method_names{"refined", "paper", "lookout"};
 constexpr std::array<std::string_view, 2> scorer_names{"forest", "knn"};
 constexpr std::array<std::string_view, 8> step_names{"insertion", "warp",   "sharpen", "embed",
                                                      "cluster",   "refine", "stories", "weights"};
@@ -29,11 +30,17 @@ Choice parse_choice(std::string_view option, std::span<const std::string_view> n
 
 }  // namespace
 
+std::string_view method_name(Method method) {
+  return method_names.at(static_cast<std::size_t>(method));
+}
 std::string_view scorer_name(Scorer scorer) {
   return scorer_names.at(static_cast<std::size_t>(scorer));
 }
 std::string_view step_name(Step step) { return step_names.at(static_cast<std::size_t>(step)); }
 
+Method parse_method(std::string_view name) {
+  return parse_choice<Method>("--method", method_names, name);
+}
 Scorer parse_scorer(std::string_view name) {
   return parse_choice<Scorer>("--scorer", scorer_names, name);
 }

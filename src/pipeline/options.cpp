@@ -8,25 +8,6 @@
 
 namespace lpexplain {
 
-std::string_view method_name(Method method) {
-  switch (method) {
-    case Method::paper:
-      return "paper";
-    case Method::lookout:
-      return "lookout";
-    case Method::refined:
-      break;
-  }
-  return "refined";
-}
-
-Method parse_method(std::string_view name) {
-  for (const Method method : {Method::refined, Method::paper, Method::lookout}) {
-    if (name == method_name(method)) return method;
-  }
-  throw InputError(fmt::format("--method needs refined, paper or lookout, not \"{}\"", name));
-}
-
 void validate(const Options& options) {
   require_forest(options.score.trees.value_or(1), options.score.sample);
   if (options.scorer == Scorer::knn && options.score.trees) {

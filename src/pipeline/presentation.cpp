@@ -39,7 +39,7 @@ class Presenter {
         standings_(scored.standings),
         controls_(scored.controls),
         options_(result.options),
-        pairs_(all_pairs(result.features.size())),
+        pairs_(scored.standings.pairs),
         witnesses_(row_kinds(result.outlier_values).first_rows) {}
 
   [[nodiscard]] Showing show(Grouping groups, const SelectOptions& select, PlotOrder order) const {
@@ -144,7 +144,7 @@ class Presenter {
   const Standings& standings_;
   const Controls* controls_;
   const Options& options_;
-  std::vector<FeaturePair> pairs_;
+  const std::vector<FeaturePair>& pairs_;
   Indices witnesses_;
 };
 

@@ -68,7 +68,7 @@ Standings checked_standings(const PairScores& scores) {
               std::ranges::none_of(scores.standings.cells(),
                                    [](float share) { return share < 0 || share > 1; }),
           "the standings do not fit the scores");
-  return {scores.standings, outliers};
+  return {scores.standings, outliers, all_pairs(features)};
 }
 
 }  // namespace
@@ -78,13 +78,14 @@ PairScores score(const Table& table, const Outliers& outliers, const Options& op
   const std::vector<RowNumber> rows = checked_rows(outliers, table.info().rows);
   const std::size_t features = table.info().features.size();
   require(!rows.empty() && features >= 2, "scores need an outlier and 2 columns");
-  const JobSize size{options, table.info().rows, features, rows.size()};
+  const JobSize size{options, table.info().rows, features, rows.size(), false};
   PairScores result;
   run_alone(options, context, [&](const Engine& engine) {
     size.require_readable();
-    if (engine.backend.is_host()) size.require_host_memory();
-    const ForestInput input = make_forest_input(
-        options, make_digest(table, rows, options.seed, context), count_to<std::size_t>(features));
+    size.require_host_memory(engine.backend.is_host());
+    ForestInput input = make_forest_input(options, make_digest(table, rows, options.seed, context),
+                                          count_to<std::size_t>(features));
+    input.standings.pairs = all_pairs(features);
     const auto all = score_outliers(engine, options, input);
     const Scores scores(engine, all.slice_rows(0, rows.size()), options.score.top_pairs);
     result = {with_nan(engine.download(scores.matrix())), scaled_scores(engine, scores),
@@ -130,7 +131,8 @@ Clustering cluster(const Matrix<float>& similarity, const Options& options,
   const std::size_t outliers = similarity.rows();
   require(outliers >= 2 && outliers == similarity.columns(),
           "the similarity must be square, with 2 rows or more");
-  require(std::ranges::all_of(similarity.cells(), [](float s) { return s >= 0 && !std::isinf(s); }),
+  require(std::ranges::all_of(similarity.cells(),
+                              [](float s) { return std::isfinite(s) && !std::signbit(s); }),
           "a similarity is negative or not finite");
   Clustering result;
   run_alone(options, context, [&](const Engine& engine) {

@@ -33,8 +33,7 @@ class GroupEnds {
  public:
   GroupEnds(const Scores& scores, const Standings& standings, const Grouping& groups)
       : standings_(standings), members_(groups.members()) {
-    const std::vector<FeaturePair> pairs = all_pairs(standings.shares.rows());
-    for (const std::int32_t own : scores.own_pairs(groups)) own_.push_back(pairs[own]);
+    for (const std::int32_t own : scores.own_pairs(groups)) own_.push_back(standings.pairs[own]);
   }
 
   [[nodiscard]] const Indices& members(std::size_t group) const { return members_[group]; }
@@ -118,14 +117,13 @@ Grouping join_stories(const GroupEnds& ends, Grouping groups) {
 }
 
 Grouping move_once(const Scores& scores, const Standings& standings, const Grouping& groups) {
-  const std::vector<FeaturePair> pairs = all_pairs(standings.shares.rows());
   const std::vector<Indices> members = groups.members();
   const Indices own = scores.own_pairs(groups);
   const Matrix<float> in_own = scores.in_pairs(own);
   std::vector<Gathering> gatherings;
   gatherings.reserve(groups.count);
   for (std::size_t group = 0; group < groups.count; ++group) {
-    gatherings.emplace_back(standings, pairs[own[group]], members[group]);
+    gatherings.emplace_back(standings, standings.pairs[own[group]], members[group]);
   }
 
   Indices labels = groups.labels;

@@ -39,6 +39,7 @@ std::vector<NamedFile> to_npy(const StageArrays& arrays) {
   files.push_back({"V.npy", npy_bytes(arrays.vectors)});
   files.push_back({"S.npy", npy_bytes(arrays.similarity)});
   files.push_back({"W.npy", npy_bytes(arrays.weights)});
+  files.push_back({"pairs.npy", npy_bytes(arrays.pairs)});
   files.push_back({"matched.npy", npy_bytes(std::span(arrays.matched),
                                             fmt::format("{},", arrays.matched.size()))});
   return files;

@@ -9,8 +9,8 @@
 
 namespace lpexplain {
 
-std::vector<Family> pair_families(const Matrix<float>& training,
-                                  const std::vector<FeaturePair>& pairs, const Indices& chosen) {
+std::vector<Family> pair_families(const Matrix<float>& training, std::span<const FeaturePair> pairs,
+                                  const Indices& chosen) {
   Matrix<std::uint8_t> gaps(training.rows(), training.columns());
   std::ranges::transform(training.cells(), gaps.cells().begin(),
                          [](float value) { return std::isnan(value); });

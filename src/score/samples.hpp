@@ -20,8 +20,8 @@ struct Family {
   std::vector<std::size_t> features;  ///< Those in its pairs, ascending.
 };
 
-std::vector<Family> pair_families(const Matrix<float>& training,
-                                  const std::vector<FeaturePair>& pairs, const Indices& chosen);
+std::vector<Family> pair_families(const Matrix<float>& training, std::span<const FeaturePair> pairs,
+                                  const Indices& chosen);
 
 /// The training rows from `first` on that have both values of `pair`.
 Indices complete_rows(const Matrix<float>& training, FeaturePair pair, std::size_t first);

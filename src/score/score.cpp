@@ -53,7 +53,7 @@ struct ForestBatch {
 };
 
 ForestBatch prepare_batch(const Engine& engine, const ForestOptions& options,
-                          const Matrix<float>& training, const std::vector<FeaturePair>& pairs,
+                          const Matrix<float>& training, std::span<const FeaturePair> pairs,
                           std::span<const Family> families) {
   std::vector<std::size_t> first_rows{0};
   for (const Family& family : families) {
@@ -114,8 +114,7 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
                         const ScoreTarget& target, const Progress& progress) {
   ForestOptions fitted = options;
   fitted.sample = std::min(options.sample, training.columns() - options.held_out);
-  const std::vector<FeaturePair> pairs = all_pairs(training.rows());
-  const std::vector<Family> families = pair_families(training, pairs, target.pairs);
+  const std::vector<Family> families = pair_families(training, target.pairs, target.chosen);
 
   const auto draws = engine.upload(draw_cuts(engine.seed, fitted.trees, fitted.sample));
   const auto depths = engine.upload(leaf_depths(fitted));
@@ -131,7 +130,7 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
   for (std::span<const Family> rest = families; !rest.empty();) {
     const std::span<const Family> next = next_batch(rest, fitted);
     rest = rest.subspan(next.size());
-    const ForestBatch batch = prepare_batch(engine, fitted, training, pairs, next);
+    const ForestBatch batch = prepare_batch(engine, fitted, training, target.pairs, next);
     const auto samples = engine.upload(batch.samples);
     const auto tasks = engine.upload(batch.tasks);
     job.samples = samples;
@@ -145,7 +144,7 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
       }
       engine.backend.wait();
       done += job.task_count;
-      progress.reach(static_cast<double>(done) / static_cast<double>(target.pairs.size()));
+      progress.reach(static_cast<double>(done) / static_cast<double>(target.chosen.size()));
     }
   }
 }
@@ -153,8 +152,9 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
 DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
                                 const Matrix<float>& training, const Matrix<float>& queries) {
   const Progress progress(engine.context, "score");
-  auto scores = engine.matrix(queries.columns(), training.rows() * (training.rows() - 1) / 2);
-  score_chosen_pairs(engine, options, training, queries, {scores, count_to(scores.columns)},
+  const std::vector<FeaturePair> pairs = all_pairs(training.rows());
+  auto scores = engine.matrix(queries.columns(), pairs.size());
+  score_chosen_pairs(engine, options, training, queries, {scores, pairs, count_to(pairs.size())},
                      progress);
   progress.finish();
   return scores;

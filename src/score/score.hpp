@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "lpexplain/explanation.hpp"
 #include "lpexplain/matrix.hpp"
 #include "support/engine.hpp"
 #include "support/lists.hpp"
@@ -31,8 +32,9 @@ DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& optio
 
 /// Some of stage 1's result: the first queries, in some pairs.
 struct ScoreTarget {
-  View<float> scores;  ///< As many rows as queries to score, x all pairs.
-  Indices pairs;       ///< The columns to fill. Ascending.
+  View<float> scores;                  ///< As many rows as queries to score, x `pairs`.
+  std::span<const FeaturePair> pairs;  ///< Of each column.
+  Indices chosen;                      ///< The columns to fill. Ascending.
 };
 
 void score_chosen_pairs(const Engine& engine, const ForestOptions& options,

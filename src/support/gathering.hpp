@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "lpexplain/explanation.hpp"
 #include "lpexplain/matrix.hpp"
@@ -13,6 +14,7 @@ namespace lpexplain {
 struct Standings {
   Matrix<float> shares;  ///< Features x the outliers, then the controls. NaN is missing.
   std::size_t outliers = 0;
+  std::vector<FeaturePair> pairs;  ///< The features of each column of the scores.
 };
 
 /// Where some outliers lie in one plot, and where the controls do.

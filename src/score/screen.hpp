@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "lpexplain/explanation.hpp"
+#include "score/score.hpp"
+
+namespace lpexplain {
+
+inline constexpr std::size_t screening_trees = 8;
+inline constexpr std::size_t pairs_kept_for_a_row = 3, pairs_kept_for_a_feature = 4;
+
+/// Of all pairs, those worth a whole forest, by a few trees each. Ascending.
+///
+/// They are each query's best few, and each feature's best few partners for the outliers together.
+/// The controls, which follow the `outliers` in `queries`, pick theirs too, so that verdicts stay
+/// fair.
+std::vector<FeaturePair> screen_pairs(const Engine& engine, const ForestOptions& options,
+                                      const Matrix<float>& training, const Matrix<float>& queries,
+                                      std::size_t outliers);
+
+}  // namespace lpexplain
