@@ -15,4 +15,8 @@ namespace lpexplain {
 Explanation explain(const Table& table, const Outliers& outliers, const Options& options = {},
                     const Context& context = {});
 
+/// Throws InputError if `table` is too large to explain, whichever rows are outliers. Call it
+/// before a long search for them.
+void require_explainable(const Table& table, const Options& options = {});
+
 }  // namespace lpexplain

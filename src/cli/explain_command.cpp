@@ -49,6 +49,7 @@ Dataset read_with_outliers(const std::string& path, const ReadOptions& reading,
                            const Options& method, const Context& context) {
   Dataset data = read_table(path, reading, context);
   if (!data.outliers) {
+    require_explainable(*data.table, method);
     data.outliers = detect(*data.table, detect_options_for(method), context).outliers;
   }
   return data;

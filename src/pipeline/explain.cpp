@@ -100,6 +100,10 @@ void run_stages(const Engine& engine, const ForestInput& input, Explanation& res
 
 }  // namespace
 
+void require_explainable(const Table& table, const Options& options) {
+  JobSize{options, table.info().rows, table.info().features.size(), 0}.require_readable();
+}
+
 Explanation explain(const Table& table, const Outliers& outliers, const Options& options,
                     const Context& context) {
   validate(options);

@@ -20,6 +20,7 @@ Result explain_table(const OpenTable& open, const Settings& settings) {
   return released(settings, [&](const Context& context) {
     const Table& table = *open.table;
     const auto detected = [&] {
+      require_explainable(table, settings.method);
       const DetectOptions options = detect_options_for(settings.method);
       const PartitionedTable* const parts = as_partitioned(table);
       return (parts != nullptr ? parts->detect(options, context) : detect(table, options, context))

@@ -28,6 +28,14 @@ std::ptrdiff_t count_flagged(std::string_view csv) {
   return flagged;
 }
 
+TEST(ExplainCommand, TooManyColumnsAreRefusedBeforeDetection) {
+  // Detection would refuse this table too, for its one row.
+  const CommandResult result =
+      run_command({"explain", "-", "--no-header"}, {.input = repeated("1.5,", 2000) + "2.5\n"});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err, HasSubstr("the limit is 2000"));
+}
+
 TEST(DetectCommand, ScoresEveryRowAndFlagsTheOddOne) {
   const CommandResult result =
       run_command({"detect", "-"}, {.input = make_gzip(square_and_stray())});
