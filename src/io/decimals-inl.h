@@ -24,22 +24,36 @@ using Real = hn::Vec<Reals>;
 /// Some cells, laid out for vector loads.
 struct Run {
   std::uint64_t words[most_words][run_cells];  ///< From the cell's end backwards.
-  std::uint64_t lengths[run_cells];            ///< Without the sign, in each byte. 0: pass it over.
-  std::uint64_t signs[run_cells];
+  std::uint64_t lengths[run_cells];    ///< Without the sign, which is the top bit. 0: pass it over.
+  std::uint64_t exponents[run_cells];  ///< In two's complement.
 };
 
+/// Takes an exponent such as e-05 off the end of `cell`. 0 if it has none.
+inline std::int64_t take_exponent(std::string_view& cell) {
+  if (cell.size() <= 4) return 0;
+  const std::string_view end = cell.substr(cell.size() - 4);
+  const int sign = ',' - end[1];  // The comma lies between plus and minus.
+  if (to_lower(end[0]) != 'e' || sign * sign != 1 || !is_digit(end[2]) || !is_digit(end[3]))
+    return 0;
+  cell.remove_suffix(4);
+  return std::int64_t{sign} * (10 * (end[2] - '0') + (end[3] - '0'));
+}
+
 /// Returns the longest length.
-inline std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
-                            std::size_t count, Run& run) {
+template <bool WithExponents>
+std::size_t load_run(std::string_view text, const std::string_view* cells, std::size_t step,
+                     std::size_t count, Run& run) {
   constexpr std::size_t reach = 8 * most_words;
   // A cell must end far enough into the text for its words to be loaded.
   const auto lowest_end = reinterpret_cast<std::uintptr_t>(text.data()) + reach;
   const std::size_t ends = text.size() < reach ? 0 : text.size() - reach + 1;
   std::size_t longest = 0;
+  std::ranges::fill(run.exponents, 0);
   for (std::size_t k = 0; k < count; ++k) {
-    const std::string_view cell = cells[k * step];
+    std::string_view cell = cells[k * step];
+    if constexpr (WithExponents) run.exponents[k] = static_cast<std::uint64_t>(take_exponent(cell));
     const auto end = reinterpret_cast<std::uintptr_t>(cell.data()) + cell.size();
-    if (cell.size() - 1 >= reach || end - lowest_end >= ends) {
+    if (cell.size() - 1 >= reach || end - lowest_end >= ends) [[unlikely]] {
       run.lengths[k] = 0;
       continue;
     }
@@ -48,11 +62,19 @@ inline std::size_t load_run(std::string_view text, const std::string_view* cells
     for (std::size_t word = 0; word < most_words; ++word) {
       std::memcpy(&run.words[word][k], cell.data() + cell.size() - 8 * (word + 1), 8);
     }
-    run.lengths[k] = length * each_byte;
-    run.signs[k] = negative << 63;
+    run.lengths[k] = length | negative << 63;
     longest = std::max(longest, length);
   }
   return longest;
+}
+
+/// The lowest byte of each lane, in all its bytes.
+HWY_INLINE Word spread_byte(Word word) {
+  alignas(16) static constexpr std::uint64_t lowest[2] = {0, 8 * each_byte};
+  const hn::Repartition<std::uint8_t, Words> bytes;
+  return hn::BitCast(Words(),
+                     hn::TableLookupBytes(hn::BitCast(bytes, word),
+                                          hn::BitCast(bytes, hn::LoadDup128(Words(), lowest))));
 }
 
 /// The number that a word of 8 digits spells.
@@ -109,7 +131,8 @@ HWY_INLINE Real convert_lanes(const Run& run, std::size_t at, char decimal) {
   const auto places = [&](std::size_t word) HWY_ATTR {  // Of each byte, from the cell's end.
     return as_bytes(hn::Set(words, 0x0001020304050607 + 8 * word * each_byte));
   };
-  const Word lengths = hn::LoadU(words, run.lengths + at);
+  const Word signed_lengths = hn::LoadU(words, run.lengths + at);
+  const Word lengths = spread_byte(signed_lengths);
 
   // Keep the cell's own bytes, as digits. Find the mark, and anything that is neither.
   Word digits[WordCount + 1];
@@ -129,10 +152,8 @@ HWY_INLINE Real convert_lanes(const Run& run, std::size_t at, char decimal) {
   }
 
   // Close the gap that the mark leaves.
-  Word gap = hn::IfThenElse(marks == hn::Zero(words), hn::Set(words, 8 * most_words), fraction);
-  gap |= hn::ShiftLeft<8>(gap);
-  gap |= hn::ShiftLeft<16>(gap);
-  gap |= hn::ShiftLeft<32>(gap);
+  const Word gap = spread_byte(
+      hn::IfThenElse(marks == hn::Zero(words), hn::Set(words, 8 * most_words), fraction));
   Real low = hn::Zero(Reals());
   Real high = hn::Zero(Reals());
   for (std::size_t word = WordCount; word-- > 0;) {
@@ -142,11 +163,13 @@ HWY_INLINE Real convert_lanes(const Run& run, std::size_t at, char decimal) {
                                                        as_bytes(digits[word]), as_bytes(moved))));
   }
 
-  const Real size = divide<WordCount == most_words>(high, low, power_of_ten(fraction));
+  // A shift to the left wraps round to a large one, and is declined as that is.
+  const Word shift = fraction - hn::LoadU(words, run.exponents + at);
+  const Real size = divide<WordCount == most_words>(high, low, power_of_ten(shift));
   const auto has_digit = marks < hn::ShiftRight<56>(lengths);
   const auto plain = hn::And(hn::And(foreign == hn::Zero(words), has_digit),
-                             hn::And(marks < hn::Set(words, 2), fraction < hn::Set(words, 23)));
-  const Real value = hn::Or(size, hn::BitCast(Reals(), hn::LoadU(words, run.signs + at)));
+                             hn::And(marks < hn::Set(words, 2), shift < hn::Set(words, 23)));
+  const Real value = hn::CopySignToAbs(size, hn::BitCast(Reals(), signed_lengths));
   return hn::IfThenElse(hn::RebindMask(Reals(), plain), value, hn::NaN(Reals()));
 }
 
@@ -173,8 +196,12 @@ inline void read_decimals(std::string_view text, std::span<const std::string_vie
   for (std::size_t first = 0; first < rows; first += run_cells) {
     const std::size_t count = std::min(run_cells, rows - first);
     for (const DecimalColumn& column : columns) {
+      const std::string_view* const top = &cells[first * width + column.column];
+      std::string_view sample = *top;
+      take_exponent(sample);
       const std::size_t longest =
-          load_run(text, &cells[first * width + column.column], width, count, run);
+          (sample.size() < top->size() ? load_run<true> : load_run<false>)(text, top, width, count,
+                                                                           run);
       (longest <= 8    ? convert_run<1>
        : longest <= 16 ? convert_run<2>
                        : convert_run<3>)(run, count, column.decimal, column.values + first);

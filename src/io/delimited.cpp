@@ -21,6 +21,8 @@ struct RowStart {
 
 /// The start of a row about a stretch on from `from`, if the index shows one without any reading.
 std::optional<RowStart> look_up_row(const Text& text, const Layout& layout, RowStart from) {
+  // With or without a last line end, a small table is one block, and its sums round alike.
+  if (layout.end - from.offset <= stretch_bytes / 2) return RowStart{layout.end, 0};
   const std::size_t here = from.offset / stretch_bytes;
   const std::size_t next = (from.offset + stretch_bytes / 2) / stretch_bytes;
   const char quote = layout.dialect.quote;
@@ -92,13 +94,13 @@ class DelimitedSource final : public Source {
     block.lines.clear();
     block.quirks = {};
     RowSplitter splitter(text, layout_.dialect, start.line, block.scratch);
-    for (SplitRow row; !splitter.done();) {
-      const SplitRow above = std::exchange(row, splitter.next(block.cells));
+    for (RowNumber open_quote_above = 0; !splitter.done();) {
+      const SplitRow row = splitter.next(block.cells);
       const auto cells = std::span(block.cells).last(row.cells);
       if (holds_data(row, cells, block.quirks)) {
         if (row.cells != block.columns || row.spans_lines || row.stray_quote) {
           const bool unended = splitter.done() && text.back() != layout_.dialect.newline;
-          judge_irregular(row, above, cells, unended, block.quirks);
+          judge_irregular(row, open_quote_above, cells, unended, block.quirks);
         }
         block.lines.push_back(row.line);
       }
@@ -108,6 +110,7 @@ class DelimitedSource final : public Source {
                block.columns);
       }
       block.cells.resize(kept);
+      open_quote_above = leaves_quote_open(row) ? row.line : 0;
     }
     block.rows = block.lines.size();
   }
@@ -154,7 +157,8 @@ class DelimitedSource final : public Source {
   }
 
   /// Refuses the row, or notes what is odd about it. `unended`: the file stops inside its line.
-  void judge_irregular(const SplitRow& row, const SplitRow& above, Cells cells, bool unended,
+  /// `open_quote_above`: the line of the row before, if that leaves a quotation mark open.
+  void judge_irregular(const SplitRow& row, RowNumber open_quote_above, Cells cells, bool unended,
                        Quirks& quirks) const {
     const std::size_t width = layout_.names.size();
     const bool is_short = cells.size() < layout_.full_row;
@@ -178,9 +182,9 @@ class DelimitedSource final : public Source {
       refuse("it is cut off inside a quoted cell on line {}, unless --quote none is right",
              row.line);
     }
-    if (is_short && leaves_quote_open(above)) {
+    if (is_short && open_quote_above != 0) {
       refuse("the quoted cell on line {} is not closed, or not within the limit of {} MiB",
-             above.line, max_row_bytes >> 20);
+             open_quote_above, max_row_bytes >> 20);
     }
     if (is_short) quirks.add(Quirks::short_row, row.line);
     if (row.stray_quote) quirks.add(Quirks::stray_quote, row.line);

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "cpu/targets.hpp"
+#include "support/ascii.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/simd.cpp"

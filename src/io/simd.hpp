@@ -49,9 +49,9 @@ struct Simd {
 
   std::size_t (*count_bytes)(std::string_view text, char wanted);
 
-  /// Reads plain decimals such as -12.345, to the same bits as `read_plain_number`. Any other cell
-  /// gives NaN, and so may a plain one. `cells` has rows of `width`; only those that are part of
-  /// `text` are read.
+  /// Reads plain decimals such as -12.345 or 1.2e-05, to the same bits as `read_plain_number`. Any
+  /// other cell gives NaN, and so may a plain one. `cells` has rows of `width`; only those that are
+  /// part of `text` are read.
   void (*read_decimals)(std::string_view text, std::span<const std::string_view> cells,
                         std::size_t width, std::span<const DecimalColumn> columns);
 

@@ -23,6 +23,10 @@ bool starts_cell(std::string_view text, std::size_t at, Dialect dialect) {
   return at == 0 || ends_cell(text[at - 1], dialect);
 }
 
+bool is_simply_quoted(std::string_view cell, char quote) {
+  return cell.starts_with(quote) && cell.size() > 1 && cell.find(quote, 1) == cell.size() - 1;
+}
+
 struct Closing {
   std::size_t quote;  ///< The next lone quotation mark, or `nowhere`.
   std::size_t end;    ///< Past any padding after it.
@@ -84,14 +88,16 @@ SplitRow RowSplitter::next(std::vector<std::string_view>& cells) {
   for (std::size_t begin = position_;; begin = end + 1) {
     end = marks.next();
     if (begin < end && visible(text[begin]) && visible(text[end - 1]) &&
-        text[begin] != dialect.quote) {
+        text[begin] != dialect.quote) [[likely]] {
       cells.emplace_back(text.data() + begin, end - begin);
+    } else if (is_simply_quoted({text.data() + begin, end - begin}, dialect.quote)) {
+      cells.push_back(trim({text.data() + begin + 1, end - begin - 2}));
     } else if (const std::size_t past = take_unusual(begin, end, row, cells); past != end) {
       marks = MarkCursor(scratch_.marks.data(), past);
       end = marks.next();
     }
-    if (end == text.size() || text[end] == dialect.newline) break;
-    if (--room == 0) break;
+    if (end == text.size() || text[end] == dialect.newline || --room == 0) [[unlikely]]
+      break;
   }
   row.text = text.substr(position_, end - position_);
   row.cells = cells.size() - cells_before;
@@ -135,6 +141,11 @@ std::string_view RowSplitter::unescape(std::string_view quoted) {
 std::optional<std::size_t> find_row_end(std::string_view text, std::size_t from, Dialect dialect,
                                         bool is_all) {
   std::size_t line_end = text.find(dialect.newline, from);
+  if (line_end != nowhere) {
+    // If no quoted cell could close after this line end, none is open at it.
+    const Closing after = find_closing(text, line_end, dialect);
+    if (!after.closes && after.end < text.size()) return line_end + 1;
+  }
   std::size_t at = 0;
   while ((at = text.substr(0, line_end).find(dialect.quote, at)) != nowhere) {
     const std::size_t opening = at++;

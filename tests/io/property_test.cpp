@@ -31,6 +31,7 @@ std::string random_decimal(Random& random) {
     return fmt::format("{}.5", (std::uint64_t{1} << 52) + random() % 1'000'000);
   std::string text = random_from(random, "0123456789", 1 + random() % 19);
   if (random() % 8 != 0) text.insert(random() % (text.size() + 1), ".");
+  if (random() % 2 == 0) text += fmt::format("e{:+03}", static_cast<int>(random() % 51) - 25);
   return (random() % 2 == 0 ? "-" : "") + text;
 }
 
@@ -52,12 +53,25 @@ TEST(Simd, DecimalsAreThoseOfStrtodToTheBit) {
     Numbers values(count);
     set.read_decimals(text, cells, 1, std::array{io::DecimalColumn{0, '.', values.data()}});
     for (std::size_t k = 0; k < count; ++k) {
-      const bool may_decline = decimals[k].size() > 15 || std::string_view(set.name) == "SCALAR";
+      const bool may_decline = decimals[k].size() > 15 ||
+                               decimals[k].find('e') != std::string::npos ||
+                               std::string_view(set.name) == "SCALAR";
       if (std::isnan(values[k]) && may_decline) continue;
       ASSERT_EQ(values[k], std::strtod(decimals[k].c_str(), nullptr))
           << set.name << ' ' << decimals[k];
     }
   }
+}
+
+TEST(Simd, AColumnOfExponentsIsNotDeclined) {
+  const std::string text = fmt::format("{:24}-1.250000000000000000e-03 2.5E+01 1.5e+0x", "");
+  const std::string_view all = text;
+  const std::vector cells = {all.substr(24, 25), all.substr(50, 7), all.substr(58)};
+  Numbers values(cells.size());
+  io::simd().read_decimals(text, cells, 1, std::array{io::DecimalColumn{0, '.', values.data()}});
+  // Only with fused multiplication can 19 digits be rounded for certain.
+  EXPECT_THAT(values, testing::ElementsAre(testing::AnyOf(-1.25e-3, testing::IsNan()), 25,
+                                           testing::IsNan()));
 }
 
 TEST(Simd, SearchesAgreeWithPlainLoops) {
