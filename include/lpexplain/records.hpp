@@ -55,11 +55,13 @@ class Records {
   [[nodiscard]] virtual bool is_missing(std::string_view cell) const = 0;
 
   /// `cell` as `column` spells numbers; a time of day is in hours. Empty unless it is a finite
-  /// number that is not missing. Safe on any thread.
+  /// number that is not missing. For telling what a column holds: the first rows alone say what
+  /// 1,234 means. Safe on any thread.
   [[nodiscard]] virtual std::optional<double> number(std::size_t column,
                                                      std::string_view cell) const = 0;
 
-  /// `number` of every cell in `columns`, column by column, with NaN for none. Safe on any thread.
+  /// `number` of every cell in `columns`, column by column, with NaN for none. Here the whole
+  /// table says what 1,234 means, and InputError is thrown if it does not. Safe on any thread.
   virtual void read_numbers(const RecordBatch& batch, std::span<const std::size_t> columns,
                             double* values) const {
     for (const std::size_t column : columns) {

@@ -48,6 +48,7 @@ lpexplain_sources(lpexplain_io
   outlier_choice.cpp
   profile.cpp
   read.cpp
+  record_numbers.cpp
   roles.cpp
   row_list.cpp
   sheet.cpp

@@ -72,11 +72,7 @@ void BlockParser::read_plain(const Block& block, std::size_t rows,
           values.begin(), values.end(), [](double value) { return value >= 1e7 && value < 1e8; },
           no_value);
     }
-    if (reader_.has_codes()) {
-      std::replace_if(
-          values.begin(), values.end(), [&](double value) { return reader_.is_code(value); },
-          no_value);
-    }
+    reader_.clear_codes(values);
   }
 }
 

@@ -38,11 +38,15 @@ CellReader::CellReader(const FormatOptions& options) {
   for (std::size_t byte = 0; byte < lengths_.size(); ++byte) {
     const auto first = static_cast<char>(byte);
     const bool starts_blank = is_space(first) || first == '\xC2';
-    if (starts_blank || (has_codes() && !is_letter(first))) lengths_[byte] = ~std::uint64_t{0};
+    if (starts_blank || (!codes_.empty() && !is_letter(first))) lengths_[byte] = ~std::uint64_t{0};
     for (const std::string& word : words_) {
       if (to_lower(word[0]) == to_lower(first)) lengths_[byte] |= length_bit(word.size());
     }
   }
+}
+
+void CellReader::clear_codes(std::span<double> numbers) const {
+  for (const double code : codes_) std::ranges::replace(numbers, code, no_value);
 }
 
 bool CellReader::is_missing_word(std::string_view text) const {

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -97,7 +98,6 @@ class CellReader {
     return may_be_missing(text) && read(text, {}).kind == Kind::missing;
   }
 
-  [[nodiscard]] bool has_codes() const { return !codes_.empty(); }
   /// Whether --missing names this number.
   [[nodiscard]] bool is_code(double number) const {
     for (const double code : codes_) {
@@ -105,6 +105,8 @@ class CellReader {
     }
     return false;
   }
+  /// Puts NaN in place of such numbers.
+  void clear_codes(std::span<double> numbers) const;
 
  private:
   /// Rules out most cells by their first byte and their length.

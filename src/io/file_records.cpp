@@ -1,23 +1,20 @@
 #include <atomic>
-#include <cmath>
 
 #include "io/formats.hpp"
 #include "io/open.hpp"
-#include "io/simd.hpp"
-#include "io/spelling.hpp"
+#include "io/record_numbers.hpp"
 #include "io/waves.hpp"
 #include "support/threads.hpp"
 
 namespace lpexplain::io {
 namespace {
 
-/// Opening makes no pass over the cells, so each column's spelling is that of the first block.
 class FileRecords final : public Records {
  public:
-  FileRecords(std::unique_ptr<Source> source, const FormatOptions& options)
+  FileRecords(std::shared_ptr<const Source> source, const FormatOptions& options)
       : source_(std::move(source)),
         reader_(options),
-        spellings_(guess_spellings(*source_, options, rows_to_guess_from)),
+        numbers_(source_, options),
         info_{source_->info.names(), source_->info.notes} {}
 
   [[nodiscard]] const RecordsInfo& info() const override { return info_; }
@@ -57,29 +54,12 @@ class FileRecords final : public Records {
 
   [[nodiscard]] std::optional<double> number(std::size_t column,
                                              std::string_view text) const override {
-    if (source_->info.columns[column].declared_text) return std::nullopt;
-    const Cell cell = reader_.read_fast(text, spellings_[column].spelling);
-    return cell.kind == Kind::number || cell.kind == Kind::time ? std::optional(cell.value)
-                                                                : std::nullopt;
+    return numbers_.guess(column, text);
   }
 
   void read_numbers(const RecordBatch& batch, std::span<const std::size_t> columns,
                     double* values) const override {
-    std::vector<DecimalColumn> plain;
-    plain.reserve(columns.size());
-    for (const std::size_t column : columns) {
-      plain.push_back(
-          {column, spellings_[column].spelling.decimal, values + plain.size() * batch.rows});
-    }
-    simd().read_decimals(batch.text, batch.cells, batch.columns, plain);
-    for (const auto& [column, decimal, read] : plain) {
-      const bool trusted = !source_->info.columns[column].declared_text &&
-                           !spellings_[column].spelling.compact_dates;
-      for (std::size_t row = 0; row < batch.rows; ++row) {
-        if (trusted && !std::isnan(read[row]) && !reader_.is_code(read[row])) continue;
-        read[row] = number(column, batch.cell(row, column)).value_or(no_value);
-      }
-    }
+    numbers_.read(batch, columns, values);
   }
 
   void clear_missing(std::span<std::string_view> cells) const override {
@@ -89,11 +69,9 @@ class FileRecords final : public Records {
   }
 
  private:
-  static constexpr std::size_t rows_to_guess_from = 2000;
-
-  std::unique_ptr<Source> source_;
+  std::shared_ptr<const Source> source_;
   CellReader reader_;
-  std::vector<ColumnSpelling> spellings_;
+  RecordNumbers numbers_;
   RecordsInfo info_;
   mutable std::atomic<bool> quirks_told_ = false;
 };

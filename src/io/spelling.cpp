@@ -24,6 +24,7 @@ void settle_decimal(const Profile& column, const Profile& file, char delimiter,
   // Semicolons separate cells where the comma is the decimal mark.
   const bool comma = mark == Clue::none ? delimiter == ';' : mark == Clue::comma;
   settled.spelling.decimal = comma ? ',' : '.';
+  settled.shows_decimal = column.of(Clue::point).count != column.of(Clue::comma).count;
   if (mark == Clue::none)
     settled.open_numbers = column.of(comma ? Clue::point_or_group : Clue::comma_or_group);
 }
@@ -70,6 +71,7 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
     Spelling& spelling = columns[k].spelling = used[k];
     if (options.decimal) {
       spelling.decimal = *options.decimal;
+      columns[k].shows_decimal = true;
     } else {
       settle_decimal(profiles[k], file, source.delimiter, columns[k]);
     }

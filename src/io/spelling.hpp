@@ -13,6 +13,7 @@ namespace lpexplain::io {
 
 struct ColumnSpelling {
   Spelling spelling;
+  bool shows_decimal = false;  ///< Its own cells settle the decimal mark, or an option does.
   /// The cells that nothing in the file settles. `spelling` is only a guess for them.
   Tally open_numbers;
   Tally open_dates;

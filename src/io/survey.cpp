@@ -31,14 +31,14 @@ struct BlockSurvey {
 
 }  // namespace
 
-Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
-               const Observer& observe, std::size_t kept_bytes)
+Survey::Survey(std::shared_ptr<const Source> source, const FormatOptions& options,
+               const Context& context, const Observer& observe, std::size_t kept_bytes)
     : Survey(std::move(source), options) {
   kept_bytes_ = kept_bytes;
   settle(options, [&] { read_through(context, observe); });
 }
 
-Survey::Survey(std::unique_ptr<Source> source, const FormatOptions& options)
+Survey::Survey(std::shared_ptr<const Source> source, const FormatOptions& options)
     : source_(std::move(source)), parser_(options, info().columns.size()) {}
 
 void Survey::settle(const FormatOptions& options, const std::function<void()>& read_through) {

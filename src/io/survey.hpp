@@ -27,7 +27,7 @@ class Survey {
 
   static constexpr std::size_t usual_kept_bytes = std::size_t{176} << 20;
 
-  Survey(std::unique_ptr<Source> source, const FormatOptions& options, const Context& context,
+  Survey(std::shared_ptr<const Source> source, const FormatOptions& options, const Context& context,
          const Observer& observe, std::size_t kept_bytes = usual_kept_bytes);
   Survey(const Survey&) = delete;
   Survey& operator=(const Survey&) = delete;
@@ -69,7 +69,7 @@ class Survey {
 
  protected:
   /// Reads nothing yet: call `settle`.
-  Survey(std::unique_ptr<Source> source, const FormatOptions& options);
+  Survey(std::shared_ptr<const Source> source, const FormatOptions& options);
 
   /// Calls `read_through` with guessed spellings, and again if they prove wrong. That starts with
   /// `forget_blocks` and gives each block to `add_block`.
@@ -95,7 +95,7 @@ class Survey {
   /// Whether the values in memory are those of `fields`, for the blocks that have any.
   [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
 
-  std::unique_ptr<Source> source_;
+  std::shared_ptr<const Source> source_;
   std::size_t kept_bytes_ = 0;
   BlockParser parser_;
   std::vector<ColumnSpelling> spellings_;

@@ -2,6 +2,7 @@
 
 #include "io/packing.hpp"
 #include "io/reading.hpp"
+#include "lpexplain/error.hpp"
 #include "support/files.hpp"
 
 namespace lpexplain::test {
@@ -56,6 +57,42 @@ TEST(Records, TheBulkCallsAgreeWithTheSingleOnes) {
     records->clear_missing(cells);
     EXPECT_THAT(cells, testing::ElementsAre("1,5", "x", "", "", "", "nu", "1e3", ""));
   });
+}
+
+/// The first and last numbers of the first column.
+Numbers ends_of(const std::string& text, const FormatOptions& options = {}) {
+  const TempFolder folder;
+  const auto records = read_records(folder.write("a", text), options);
+  Numbers values;
+  records->scan({}, [&](std::span<const RecordBatch> batches) {
+    for (const RecordBatch& batch : batches) {
+      values.resize(values.size() + batch.rows);
+      records->read_numbers(batch, std::vector<std::size_t>{0}, &values[batch.first_row]);
+    }
+  });
+  return {values.front(), values.back()};
+}
+
+TEST(Records, CellsPastTheFirstBlockSettleTheDecimalMark) {
+  const std::string filler = repeated("1234567890\t1234567890\n", 10'000);
+  EXPECT_EQ(ends_of("a\tb\n1.234\t1\n" + filler + "2,5\t1\n"), (Numbers{1234, 2.5}));
+  EXPECT_EQ(ends_of("a\tb\n1,234\t1\n" + filler + "2.500\t0,5\n"), (Numbers{1.234, 2500}));
+  EXPECT_EQ(ends_of("a\tb\n1,234\t1\n" + filler + "2.5\t1\n"), (Numbers{1234, 2.5}));
+}
+
+TEST(Records, AMarkThatStaysInDoubtIsRefused) {
+  const auto refused = [](const char* words) {
+    return testing::ThrowsMessage<InputError>(testing::HasSubstr(words));
+  };
+  const std::string open = "a\tb\n7\t1\n1,234\t2\n";
+  EXPECT_THAT([&] { ends_of(open); }, refused("on line 3"));
+  EXPECT_EQ(ends_of(open, {.decimal = ','}), (Numbers{7, 1.234}));
+
+  const std::string mixed = "a\tb\n1.234\t1\n1.5\t1\n" +
+                            repeated("1234567890\t1234567890\n", 10'000) +
+                            repeated("2,5\t1\n", 20'000);
+  EXPECT_THAT([&] { ends_of(mixed); }, refused("both decimal points and decimal commas"));
+  EXPECT_EQ(ends_of(mixed, {.decimal = '.'}), (Numbers{1.234, 2.5}));
 }
 
 TEST(Records, AnArrayIsSpelledOut) {
