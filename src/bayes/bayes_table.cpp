@@ -12,6 +12,7 @@
 
 #include "bayes/column_choice.hpp"
 #include "bayes/table_pass.hpp"
+#include "bayes/tokens.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/output.hpp"
 #include "reason/numbers.hpp"
@@ -35,6 +36,19 @@ void note_unlabelled(std::int64_t rows, std::vector<Note>& notes) {
   if (rows == 0) return;
   notes.push_back({Note::Level::warning,
                    fmt::format("Passed over {} without a label.", count_text(rows, "row"))});
+}
+
+void note_look_alikes(const std::set<std::string_view>& classes, std::vector<Note>& notes) {
+  std::map<std::string, std::string_view> seen;
+  for (const std::string_view label : classes) {
+    const auto [first, is_new] = seen.emplace(plain_form(label), label);
+    if (is_new) continue;
+    notes.push_back({Note::Level::warning,
+                     fmt::format(R"(The labels "{:.40}" and "{:.40}" are two classes, though they )"
+                                 "differ only in letter case or in how a letter is encoded.",
+                                 first->second, label)});
+    return;
+  }
 }
 
 struct LearnedFolds {
@@ -74,6 +88,7 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
     throw InputError(fmt::format("column \"{}\" needs two or more different labels, and has {}",
                                  options.label, classes.size()));
   }
+  note_look_alikes(classes, all.notes);
   progress.finish();
   return all;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "reason/numbers.hpp"
 
@@ -46,12 +47,13 @@ CellBuffer::CellBuffer(const Records& records, std::span<const BayesColumn> colu
 void CellBuffer::read(const RecordBatch& batch, StrayCells& strays) {
   resize(batch.rows);
   records_.read_numbers(batch, number_sources_, numbers_.data());
-  const double* number = numbers_.data();
-  for (const std::size_t source : number_sources_) {
-    for (std::size_t row = 0; row < batch.rows; ++row) {
-      if (std::isnan(*number++) && !records_.is_missing(batch.cell(row, source))) {
-        strays.add(batch, row, source);
-      }
+  for (std::size_t k = 0; k < number_sources_.size(); ++k) {
+    const std::span numbers = std::span(numbers_).subspan(k * rows_, rows_);
+    // Most columns have no gap, and a sum shows that sooner than a search.
+    if (!std::isnan(std::reduce(numbers.begin(), numbers.end()))) continue;
+    for (std::size_t row = 0; row < numbers.size(); ++row) {
+      if (std::isnan(numbers[row]) && !records_.is_missing(batch.cell(row, number_sources_[k])))
+        strays.add(batch, row, number_sources_[k]);
     }
   }
   std::size_t done = 0;

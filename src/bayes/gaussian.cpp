@@ -15,23 +15,44 @@ constexpr double smallest_scale = std::numeric_limits<double>::min();  // Its in
 
 double within_range(double value) { return std::clamp(value, -Moments::largest, Moments::largest); }
 
-// Measured from the first value, so that equal values have no deviation at all, and in units of
-// their range, so that no square overflows or vanishes.
-Moments moments_of(std::span<const double> values) {
-  if (values.empty()) return {};
-  const double origin = values.front();
-  const auto count = static_cast<double>(values.size());
-  const auto fold = [&](const auto& join, const auto& term) {
-    return std::transform_reduce(values.begin(), values.end(), 0.0, join, term);
+struct Sums {
+  double plain = 0;
+  double squares = 0;
+
+  Sums operator+(const Sums& other) const { return {plain + other.plain, squares + other.squares}; }
+};
+
+// Measured from the first value, so that equal values have no deviation at all, and so that the
+// subtraction below loses few digits.
+template <class Items, class Value>
+Moments moments_in_units(const Items& items, const Value& value_of, double unit) {
+  const double origin = value_of(items.front());
+  const auto term = [&, inverse = 1 / unit](auto item) {
+    const double distance = (value_of(item) - origin) * inverse;
+    return Sums{distance, distance * distance};
   };
-  const double unit =
-      std::max(smallest_scale, fold([](double a, double b) { return std::max(a, b); },
-                                    [&](double x) { return std::abs(x - origin); }));
-  const auto scaled = [&, inverse = 1 / unit](double x) { return (x - origin) * inverse; };
-  const double mean = fold(std::plus(), scaled) / count;
-  const double squares =
-      fold(std::plus(), [&](double x) { return (scaled(x) - mean) * (scaled(x) - mean); });
-  return {values.size(), origin + mean * unit, std::sqrt(squares / count) * unit};
+  const Sums sums = std::transform_reduce(items.begin(), items.end(), Sums(), std::plus(), term);
+  const auto count = static_cast<double>(items.size());
+  const double mean = sums.plain / count;
+  const double variance = std::max(sums.squares / count - mean * mean, 0.0);
+  return {items.size(), origin + mean * unit, std::sqrt(variance) * unit};
+}
+
+Moments moments_of(std::span<const double> cells, std::span<const std::size_t> rows) {
+  if (rows.empty()) return {};
+  const Moments quick = moments_in_units(
+      rows, [&](std::size_t row) { return cells[row]; }, 1);
+  if (quick.deviation > 1e-100 && quick.deviation < 1e100) return quick;
+
+  // Leave out what is missing. In units of the values' range, no square overflows or vanishes.
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (const std::size_t row : rows) {
+    if (std::isfinite(cells[row])) values.push_back(within_range(cells[row]));
+  }
+  if (values.empty()) return {};
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  return moments_in_units(values, std::identity(), std::max(highest - lowest, smallest_scale));
 }
 
 Moments pooled(const Moments& a, const Moments& b) {
@@ -67,13 +88,7 @@ class Gaussian::Density {
 void Gaussian::insert_class(std::size_t position) { classes_.emplace(classes_.begin() + position); }
 
 void Gaussian::learn(Cells cells, const ClassRows& members) {
-  std::vector<double> values(members.rows.size());
-  std::size_t present = 0;
-  for (const std::size_t row : members.rows) {
-    values[present] = within_range(cells[row]);
-    present += std::isfinite(cells[row]) ? 1 : 0;
-  }
-  add_moments(members.class_index, moments_of(std::span(values).first(present)));
+  add_moments(members.class_index, moments_of(cells, members.rows));
 }
 
 void Gaussian::merge(const Gaussian& other, std::span<const std::size_t> positions) {

@@ -13,19 +13,24 @@ void Multinomial::insert_class(std::size_t position) {
 }
 
 void Multinomial::learn(Cells cells, const ClassRows& members) {
+  // Looking all tokens up before counting any lets the look-ups overlap.
+  std::vector<std::uint32_t> ids;
+  ids.reserve(members.rows.size());
+  Tokenizer tokenizer(kind_);
+  for (const std::size_t row : members.rows) {
+    tokenizer.split(cells[row],
+                    [&](std::string_view token) { ids.push_back(vocabulary_.find_or_add(token)); });
+  }
+
   constexpr double stale = -1;  // One logarithm for each distinct token, not for each occurrence.
   ClassTallies& of_class = classes_[members.class_index];
   std::vector<Tally>& tallies = of_class.tallies;
+  of_class.total += ids.size();
   std::vector<std::uint32_t> changed;
-  Tokenizer tokenizer(kind_);
-  for (const std::size_t row : members.rows) {
-    tokenizer.split(cells[row], [&](std::string_view token) {
-      const std::uint32_t id = vocabulary_.find_or_add(token);
-      if (id >= tallies.size()) tallies.resize(id + 1);
-      if (tallies[id].log_numerator != stale) changed.push_back(id);
-      tallies[id] = {tallies[id].count + 1, stale};
-      ++of_class.total;
-    });
+  for (const std::uint32_t id : ids) {
+    if (id >= tallies.size()) tallies.resize(id + 1);
+    if (tallies[id].log_numerator > stale) changed.push_back(id);
+    tallies[id] = {tallies[id].count + 1, stale};
   }
   for (const std::uint32_t id : changed) {
     tallies[id].log_numerator = log_numerator(tallies[id].count);

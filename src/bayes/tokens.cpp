@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
+#include <memory>
 
 #include "support/ascii.hpp"
 
@@ -49,6 +51,13 @@ void blank_all_but_words(std::string_view text, std::string& words) {
     out += utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(out));
   }
   words.resize(out - words.data());
+}
+
+std::string plain_form(std::string_view text) {
+  const std::string ended(text);
+  const std::unique_ptr<std::uint8_t, void (*)(void*)> plain(
+      utf8proc_NFKC_Casefold(reinterpret_cast<const std::uint8_t*>(ended.c_str())), std::free);
+  return plain ? reinterpret_cast<const char*>(plain.get()) : ended;
 }
 
 }  // namespace lpexplain

@@ -25,8 +25,9 @@ struct ShortToken {
     // Four reads of 4 bytes, overlapping as needed, cover 4 to 16 bytes. Three of 1 cover fewer.
     static constexpr std::uint32_t zero = 0;
     const std::array<const void*, 2> starts{&zero, token.data()};
-    const auto* const start = static_cast<const char*>(starts[size >= 4 ? 1 : 0]);
-    const std::size_t last = std::max<std::size_t>(size, 4) - 4;
+    const std::size_t has_four = (size + 12) / 16;  // A comparison would be compiled to a branch.
+    const auto* const start = static_cast<const char*>(starts[has_four]);
+    const std::size_t last = (size - 4) * has_four;
     const std::size_t inwards = size / 8 * 4;
     const auto four = [&](std::size_t at) -> std::uint64_t {
       std::uint32_t bytes = 0;
@@ -76,11 +77,11 @@ class Vocabulary {
   struct Hash : std::hash<std::string_view> {
     using std::hash<std::string_view>::operator();
     std::size_t operator()(const ShortToken& token) const {
-      const auto stir = [](std::uint64_t bits) {
-        bits *= 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio.
-        return bits ^ bits >> 32U;
-      };
-      return stir(stir(token.front + token.rest) + stir(std::rotl(token.back, 23)));
+      // Between them, a product's halves depend on every bit of both factors.
+      constexpr std::uint64_t salt = 0x9E3779B97F4A7C15;  // 2^64 over the golden ratio.
+      const __uint128_t product =
+          __uint128_t{(token.front ^ salt) + token.rest} * (token.back ^ std::rotl(salt, 23));
+      return static_cast<std::size_t>(product ^ product >> 64U);
     }
   };
 

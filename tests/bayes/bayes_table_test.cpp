@@ -106,6 +106,16 @@ TEST(BayesTable, ReportsStrayWordsAndUnlabelledRows) {
   EXPECT_THAT(training.notes[1].text, HasSubstr("1 row without a label"));
 }
 
+TEST(BayesTable, TellsOfLabelsThatLookAlike) {
+  const auto notes_for = [](const char* other) {
+    const MemoryRecords records({"x", "y"}, {{"a", "caf\u00E9"}, {"b", other}});
+    return train_bayes(records, {.label = "y"}).notes;
+  };
+  EXPECT_THAT(notes_for("CAF\u00C9").at(0).text, HasSubstr("are two classes"));
+  EXPECT_THAT(notes_for("cafe\u0301").at(0).text, HasSubstr("are two classes"));
+  EXPECT_TRUE(notes_for("cafe").empty());
+}
+
 TEST(BayesTable, GivesTheSameBytesAtAnyThreadCount) {
   const MemoryRecords tickets(ticket_columns, ticket_rows());
   const auto run = [&](int threads) {
