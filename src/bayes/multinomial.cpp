@@ -1,5 +1,6 @@
 #include "bayes/multinomial.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <string>
@@ -18,8 +19,10 @@ void Multinomial::learn(Cells cells, const ClassRows& members) {
   ids.reserve(members.rows.size());
   Tokenizer tokenizer(kind_);
   for (const std::size_t row : members.rows) {
-    tokenizer.split(cells[row],
-                    [&](std::string_view token) { ids.push_back(vocabulary_.find_or_add(token)); });
+    tokenizer.split(cells[row], [&](std::string_view token) {
+      const std::uint32_t id = vocabulary_.find(token);
+      ids.push_back(id != Vocabulary::absent ? id : add_token(usual_form(token)));
+    });
   }
 
   constexpr double stale = -1;  // One logarithm for each distinct token, not for each occurrence.
@@ -68,7 +71,7 @@ void Multinomial::add_log_likelihoods(Cells cells, Matrix<double>& scores) const
   Tokenizer tokenizer(kind_);
   for (std::uint32_t row = 0; row < cells.size(); ++row) {
     tokenizer.split(cells[row], [&](std::string_view token) {
-      const std::uint32_t id = vocabulary_.find(token);
+      const std::uint32_t id = id_of(token);
       if (id != Vocabulary::absent) known.push_back({row, id});
     });
   }
@@ -86,7 +89,7 @@ std::vector<Evidence> Multinomial::evidence(const Cell& cell, Contest contest) c
   const double denominators = log_denominator(winner) - log_denominator(runner_up);
   std::map<std::string, double> weights;
   Tokenizer(kind_).split(cell.text, [&](std::string_view token) {
-    const std::uint32_t id = vocabulary_.find(token);
+    const std::uint32_t id = id_of(token);
     if (id != Vocabulary::absent) {
       weights[std::string(token)] +=
           winner.tally(id).log_numerator - runner_up.tally(id).log_numerator - denominators;
@@ -97,6 +100,16 @@ std::vector<Evidence> Multinomial::evidence(const Cell& cell, Contest contest) c
   for (const auto& [token, weight] : weights)
     evidence.push_back({.value = token, .weight = weight});
   return evidence;
+}
+
+std::string Multinomial::usual_form(std::string_view token) const {
+  const bool is_ascii = std::ranges::all_of(token, [](char c) { return (c & 0x80) == 0; });
+  return is_ascii || kind_ == ColumnKind::text ? std::string(token) : composed(token);
+}
+
+std::uint32_t Multinomial::id_of(std::string_view token) const {
+  const std::uint32_t id = vocabulary_.find(token);
+  return id != Vocabulary::absent ? id : vocabulary_.find(usual_form(token));
 }
 
 double Multinomial::log_numerator(std::uint64_t count) const {

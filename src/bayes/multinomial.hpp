@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -51,6 +52,9 @@ class Multinomial {
     std::uint64_t total = 0;
   };
 
+  /// Some programs store an accent apart from its letter. The category is the same.
+  [[nodiscard]] std::string usual_form(std::string_view token) const;
+  [[nodiscard]] std::uint32_t id_of(std::string_view token) const;
   [[nodiscard]] double log_numerator(std::uint64_t count) const;
   [[nodiscard]] double log_denominator(const ClassTallies& of_class) const;
 

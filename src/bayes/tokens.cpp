@@ -32,6 +32,16 @@ utf8proc_int32_t lower_case(utf8proc_int32_t code) {
   return code == U'ς' ? static_cast<utf8proc_int32_t>(U'σ') : utf8proc_tolower(code);
 }
 
+/// Text that is not UTF-8 stays as it is.
+std::string normalized(std::string_view text, int options) {
+  std::uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &bytes,
+                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<std::uint8_t, void (*)(void*)> owner(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
 }  // namespace
 
 void blank_all_but_words(std::string_view text, std::string& words) {
@@ -53,11 +63,10 @@ void blank_all_but_words(std::string_view text, std::string& words) {
   words.resize(out - words.data());
 }
 
+std::string composed(std::string_view text) { return normalized(text, 0); }
+
 std::string plain_form(std::string_view text) {
-  const std::string ended(text);
-  const std::unique_ptr<std::uint8_t, void (*)(void*)> plain(
-      utf8proc_NFKC_Casefold(reinterpret_cast<const std::uint8_t*>(ended.c_str())), std::free);
-  return plain ? reinterpret_cast<const char*>(plain.get()) : ended;
+  return normalized(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
 }
 
 }  // namespace lpexplain

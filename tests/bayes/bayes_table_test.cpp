@@ -116,6 +116,14 @@ TEST(BayesTable, TellsOfLabelsThatLookAlike) {
   EXPECT_TRUE(notes_for("cafe").empty());
 }
 
+TEST(BayesTable, ACategoryIsTheSameWithItsAccentApart) {
+  const MemoryRecords joined({"x", "y"}, {{"caf\u00E9", "a"}, {"tea", "b"}});
+  const MemoryRecords apart({"x", "y"}, {{"cafe\u0301", "a"}, {"tea", "b"}});
+  const NaiveBayes classifier = train_bayes(joined, {.label = "y"}).classifier;
+  EXPECT_EQ(train_bayes(apart, {.label = "y"}).classifier.to_json(), classifier.to_json());
+  EXPECT_EQ(predicted_csv(classifier, apart), predicted_csv(classifier, joined));
+}
+
 TEST(BayesTable, GivesTheSameBytesAtAnyThreadCount) {
   const MemoryRecords tickets(ticket_columns, ticket_rows());
   const auto run = [&](int threads) {
