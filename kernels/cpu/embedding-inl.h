@@ -39,8 +39,13 @@ inline void walk(const Walks& job) {
   const Ladders ladders{rungs, strangers.data};
   constexpr std::size_t walks_per_task = 64;
   parallel_blocks(job.paths.columns, walks_per_task, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t step = 0; step < job.paths.rows; step += 4) {
-      for (std::size_t index = begin; index < end; ++index) walk_block(job, ladders, index, step);
+    // A step is a chain of dependent loads. Going across the walks lets the processor overlap them.
+    RandomBlock bits[walks_per_task];
+    for (std::size_t step = 0; step < job.paths.rows; ++step) {
+      for (std::size_t k = begin; step % 4 == 0 && k < end; ++k)
+        bits[k - begin] = step_bits(job, k, step);
+      for (std::size_t k = begin; k < end; ++k)
+        take_step(job, ladders, k, step, bits[k - begin].v[step % 4]);
     }
   });
   count_together(job);

@@ -43,8 +43,13 @@ struct TakeWalk {
   [[nodiscard]] LPX_RULE std::size_t count() const { return job.paths.columns; }
 
   LPX_RULE void operator()(std::size_t walk) const {
-    for (std::size_t step = 0; step < job.paths.rows; step += 4)
-      walk_block(job, ladders, walk, step);
+    for (std::size_t first = 0; first < job.paths.rows; first += 4) {
+      const RandomBlock bits = step_bits(job, walk, first);
+      LPX_UNROLL
+      for (std::size_t k = 0; k < 4; ++k) {
+        if (first + k < job.paths.rows) take_step(job, ladders, walk, first + k, bits.v[k]);
+      }
+    }
   }
 };
 

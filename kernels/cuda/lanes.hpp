@@ -17,6 +17,7 @@ using Ints = std::int32_t;
 
 LPX_RULE float Min(float a, float b) { return fminf(a, b); }
 LPX_RULE float Max(float a, float b) { return fmaxf(a, b); }
+LPX_RULE float MulAdd(float a, float b, float c) { return fmaf(a, b, c); }
 LPX_RULE float Abs(float value) { return fabsf(value); }
 LPX_RULE float Sqrt(float value) { return sqrtf(value); }
 
@@ -32,6 +33,7 @@ LPX_RULE Ints ShiftRight(Ints value) {
 
 LPX_RULE float splat(float value) { return value; }
 LPX_RULE Ints splat(Ints value) { return value; }
+LPX_RULE float larger_positive(float a, float b) { return fmaxf(a, b); }
 LPX_RULE float exp_of(float value) { return expf(value); }
 LPX_RULE bool is_nan(float value) { return std::isnan(value); }
 LPX_RULE bool to_ints(bool mask) { return mask; }

@@ -17,7 +17,7 @@ LPX_RULE Floats best_of_subset(const Floats* best, const Floats* edges) {
     LPX_UNROLL
     for (int column = first + 1; column < Length; ++column) {
       if ((Subset >> column & 1U) != 0) {
-        weight = Max(weight, best[Subset ^ (1U << column)] + edges[column]);
+        weight = larger_positive(weight, best[Subset ^ (1U << column)] + edges[column]);
       }
     }
     return weight;

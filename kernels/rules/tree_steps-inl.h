@@ -39,5 +39,6 @@ LPX_RULE void pass_split(const Split& split, Floats value, Floats weight, Floats
   const Floats known = IfThenElse(value > splat(split.cut), splat(0.0F), weight);
   left = IfThenElse(is_nan(value), weight * splat(split.left_share), known);
   right = weight - left;
-  path_sum = path_sum + (left * splat(split.left_depth) + right * splat(split.right_depth));
+  path_sum =
+      MulAdd(left, splat(split.left_depth), MulAdd(right, splat(split.right_depth), path_sum));
 }

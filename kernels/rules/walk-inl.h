@@ -22,7 +22,7 @@ LPX_RULE float times_together(const Walks& job, std::size_t gap) {
 LPX_RULE std::int32_t climb(const std::uint32_t* rungs, std::uint32_t nodes, std::uint32_t height) {
   std::uint32_t first = 0;
   for (; nodes > 1; nodes -= nodes / 2) {
-    first += rungs[first + nodes / 2 - 1] <= height ? nodes / 2 : 0;
+    first += nodes / 2 * static_cast<std::uint32_t>(rungs[first + nodes / 2 - 1] <= height);
   }
   return static_cast<std::int32_t>(first);
 }
@@ -61,24 +61,18 @@ LPX_RULE std::int32_t walk_step(const Walks& job, const Ladders& ladders, std::i
   const double height = share * (onward + static_cast<double>(job.return_bias) * back);
   if (height >= onward) return last;
   const auto rung = static_cast<std::uint32_t>(height);
-  return climb(rungs, nodes, rung + (rung >= rungs[last] - back ? back : 0));
+  return climb(rungs, nodes, rung + back * static_cast<std::uint32_t>(rung >= rungs[last] - back));
 }
 
-/// Takes up to four steps of one walk, from `first_step`, on one block of random bits.
-LPX_RULE void walk_block(const Walks& job, const Ladders& ladders, std::size_t walk,
-                         std::size_t first_step) {
-  const RandomBlock bits =
-      random_block(job.seed, Purpose::walks, walk, static_cast<std::uint32_t>(first_step / 4));
-  const auto start = static_cast<std::int32_t>(walk % job.graph.rows);
-  std::int32_t last = first_step == 0 ? start : job.paths(first_step - 2, walk);
-  std::int32_t here = first_step == 0 ? start : job.paths(first_step - 1, walk);
-  LPX_UNROLL
-  for (std::size_t k = 0; k < 4; ++k) {
-    const std::size_t step = first_step + k;
-    if (step >= job.paths.rows) break;
-    const std::int32_t next = step == 0 ? start : walk_step(job, ladders, last, here, bits.v[k]);
-    job.paths(step, walk) = next;
-    last = here;
-    here = next;
-  }
+/// The random bits for four steps of a walk, from `step`, a multiple of 4.
+LPX_RULE RandomBlock step_bits(const Walks& job, std::size_t walk, std::size_t step) {
+  return random_block(job.seed, Purpose::walks, walk, static_cast<std::uint32_t>(step / 4));
+}
+
+LPX_RULE void take_step(const Walks& job, const Ladders& ladders, std::size_t walk,
+                        std::size_t step, std::uint32_t bits) {
+  job.paths(step, walk) = step == 0
+                              ? static_cast<std::int32_t>(walk % job.graph.rows)
+                              : walk_step(job, ladders, job.paths(step < 2 ? 0 : step - 2, walk),
+                                          job.paths(step - 1, walk), bits);
 }

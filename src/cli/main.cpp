@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <cerrno>
@@ -60,7 +61,15 @@ void flush_standard_output() {
   throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }
 
+// Each stage frees what the next will ask for. Handed back to the system, every page would fault
+// again.
+void keep_freed_memory() {
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 ExitStatus run_and_report_failure(int argc, char** argv) {
+  keep_freed_memory();
   Console console;
   const auto fail = [&](ExitStatus status, std::string_view message) {
     if (!stop_requested()) console.error(message);  // Else the failure is the stop itself.

@@ -43,7 +43,7 @@ class Presenter {
         witnesses_(row_kinds(result.outlier_values).first_rows) {}
 
   [[nodiscard]] Showing show(Grouping groups, const SelectOptions& select, PlotOrder order) const {
-    ChosenPlots chosen = select_plots(engine_, select, order, scores_, groups);
+    ChosenPlots chosen = select_plots(engine_, select, order, scores_, groups, &standings_);
     Coverage coverage = measure_plots(scores_, groups, chosen.plots, select.plots);
     return {std::move(groups), std::move(chosen), std::move(coverage), {}};
   }

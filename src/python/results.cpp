@@ -76,6 +76,7 @@ nb::dict stage_arrays(nb::pointer_and_handle<Result> result) {
   named["V"] = view_in(result.h, arrays.vectors);
   named["S"] = view_in(result.h, arrays.similarity);
   named["W"] = view_in(result.h, arrays.weights);
+  named["pairs"] = view_in(result.h, arrays.pairs);
   named["matched"] = to_numpy(arrays.matched);
   return named;
 }

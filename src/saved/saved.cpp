@@ -44,7 +44,7 @@ LPX_FIELDS(Plot, features, weight, incrimination)
 LPX_FIELDS(Group, size, clear, plots, reason)
 LPX_FIELDS(Outlier, row, label, group, best_pair, shown_pair, score, rarity, clear, reason)
 LPX_FIELDS(Selection, lambda, pairs, weights, plots, incrimination)
-LPX_FIELDS(StageArrays, scores, top_pairs, vectors, similarity, matched, weights)
+LPX_FIELDS(StageArrays, scores, top_pairs, vectors, similarity, matched, weights, pairs)
 LPX_FIELDS(Explanation, table, outlier_rule, options, features, feature_columns, judged, groups,
            outliers, outlier_values, ordinary_values, ordinary_rows, headline, headline_rule,
            selection, alternatives, global_plots, global_incrimination, arrays)

@@ -31,6 +31,17 @@ std::vector<Indices> allowed_pairs(const Scores& scores, const Grouping& groups,
   return allowed;
 }
 
+void pass_over_curves(const Standings& standings, const Grouping& groups,
+                      std::vector<Indices>& allowed) {
+  const std::vector<Indices> members = groups.members();
+  for (std::size_t group = 0; group < groups.count; ++group) {
+    Indices others = allowed[group];
+    std::erase_if(others,
+                  [&](std::int32_t pair) { return standings.is_one_curve(pair, members[group]); });
+    if (!others.empty()) allowed[group] = std::move(others);
+  }
+}
+
 /// Each group takes the plot that adds the most to those before, while any adds something.
 std::vector<Indices> plots_by_gain(const Scores& scores, const Grouping& groups,
                                    const std::vector<Indices>& allowed, std::size_t depth) {
@@ -76,7 +87,7 @@ PlotOrder plot_order(const Options& options) {
 }
 
 ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, PlotOrder order,
-                         const Scores& scores, const Grouping& groups) {
+                         const Scores& scores, const Grouping& groups, const Standings* standings) {
   ChosenPlots chosen;
   chosen.lambda = options.lambda.value_or(static_cast<double>(groups.count * options.plots));
   if (order == PlotOrder::free) {
@@ -95,6 +106,8 @@ ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, Plo
   chosen.objective = weights.objective;
   chosen.weights = std::move(weights.by_group);
   auto allowed = allowed_pairs(scores, groups, chosen.weights, !options.lambda);
+  if (standings != nullptr && order == PlotOrder::gain)
+    pass_over_curves(*standings, groups, allowed);
   chosen.plots = order == PlotOrder::gain ? plots_by_gain(scores, groups, allowed, options.plots)
                                           : plots_by_weight(scores, groups, chosen.weights,
                                                             std::move(allowed), options.plots);

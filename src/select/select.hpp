@@ -5,6 +5,7 @@
 
 #include "lpexplain/options.hpp"
 #include "support/engine.hpp"
+#include "support/gathering.hpp"
 #include "support/scores.hpp"
 
 namespace lpexplain {
@@ -25,9 +26,11 @@ struct ChosenPlots {
   std::vector<Indices> plots;  ///< For each group, best first.
 };
 
-/// Stage 6. `options.theta` is empty, or has a weight for each group.
+/// Stage 6. `options.theta` is empty, or has a weight for each group. With `standings`, a plot that
+/// is one curve is passed over.
 ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, PlotOrder order,
-                         const Scores& scores, const Grouping& groups);
+                         const Scores& scores, const Grouping& groups,
+                         const Standings* standings = nullptr);
 
 /// For each outlier, its group's first plot. -1 if it has no group.
 Indices first_plots(const Grouping& groups, const std::vector<Indices>& plots);

@@ -15,6 +15,10 @@ struct Standings {
   Matrix<float> shares;  ///< Features x the outliers, then the controls. NaN is missing.
   std::size_t outliers = 0;
   std::vector<FeaturePair> pairs;  ///< The features of each column of the scores.
+
+  /// Whether a pair's columns rank the controls almost alike, and `members` no less so. Its plot is
+  /// then one curve, and says nothing that one of the columns does not.
+  [[nodiscard]] bool is_one_curve(std::int32_t pair, const Indices& members) const;
 };
 
 /// Where some outliers lie in one plot, and where the controls do.

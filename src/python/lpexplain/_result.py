@@ -73,7 +73,7 @@ class Result:
     def pairs(self) -> list[tuple[str, str]]:
         """The pairs of features, in the order that X, SQ, V and W use."""
         features = self.features
-        return [(a, b) for k, a in enumerate(features) for b in features[k + 1 :]]
+        return [(features[a], features[b]) for a, b in self._array("pairs")]
 
     @property
     def labels(self) -> NDArray[np.int64]:
