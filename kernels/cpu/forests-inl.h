@@ -148,6 +148,7 @@ inline void score_row_block(const RowForest& job, std::size_t first) {
               rows.row(feature) + width, 0.0F);
   }
   Floats weights[split_slots][vectors], path_sums[vectors];
+  LPX_UNROLL
   for (std::size_t k = 0; k < vectors; ++k) {
     weights[0][k] = splat(1.0F);
     path_sums[k] = splat(0.0F);
@@ -156,11 +157,15 @@ inline void score_row_block(const RowForest& job, std::size_t first) {
     const float* const values = rows.row(split.feature);
     LPX_UNROLL
     for (std::size_t k = 0; k < vectors; ++k) {
-      pass_split(split, load(values + k * lanes), weights[split.slot][k],
-                 weights[split.left_slot][k], weights[split.right_slot][k], path_sums[k]);
+      Floats left, right;
+      pass_split(split, load(values + k * lanes), weights[split.slot][k], left, right, path_sums[k]);
+      weights[split.left_slot][k] = left;
+      weights[split.right_slot][k] = right;
     }
   }
-  for (std::size_t k = 0; k * lanes < count; ++k) {
+  LPX_UNROLL
+  for (std::size_t k = 0; k < vectors; ++k) {
+    if (k * lanes >= count) break;
     store(exp_of(path_sums[k] * splat(job.exponent)), job.scores + first + k * lanes);
   }
 }
