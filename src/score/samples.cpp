@@ -42,16 +42,17 @@ Indices complete_rows(const Matrix<float>& training, FeaturePair pair, std::size
   return complete;
 }
 
-std::size_t draw_samples(const Matrix<float>& training, Indices complete, const Family& family,
-                         std::uint64_t seed, View<float> samples) {
+std::size_t draw_samples(const Matrix<float>& training, const Indices& complete,
+                         const Family& family, std::uint64_t seed, View<float> samples) {
   const std::size_t trees = samples.rows / family.features.size();
   const std::size_t size = std::min(samples.columns, complete.size());
-  const Matrix<std::int32_t> rows = deal_rows(std::move(complete), trees, size, seed);
+  const Matrix<std::int32_t> rows = deal_rows(complete, trees, size, seed);
   parallel_for(family.features.size(), [&](std::size_t k) {
     const std::span<const float> column = training.row(family.features[k]);
     for (std::size_t tree = 0; tree < trees; ++tree) {
       float* const to = samples.row(k * trees + tree);
       for (std::size_t slot = 0; slot < size; ++slot) to[slot] = column[rows(tree, slot)];
+      if (size == 0) to[0] = 0;  // A pair with no rows still grows a tree of one.
     }
   });
   return size;

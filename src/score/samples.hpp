@@ -28,7 +28,7 @@ Indices complete_rows(const Matrix<float>& training, FeaturePair pair, std::size
 
 /// Draws a family's samples from `complete` into `samples`, (features x trees) x sample size.
 /// Returns how many rows each tree got.
-std::size_t draw_samples(const Matrix<float>& training, Indices complete, const Family& family,
-                         std::uint64_t seed, View<float> samples);
+std::size_t draw_samples(const Matrix<float>& training, const Indices& complete,
+                         const Family& family, std::uint64_t seed, View<float> samples);
 
 }  // namespace lpexplain

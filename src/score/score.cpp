@@ -48,7 +48,7 @@ PairTask sized_task(const ForestOptions& options, std::size_t size) {
 
 /// Some families' samples, and a task for each of their pairs.
 struct ForestBatch {
-  Matrix<float> samples;
+  DeviceMatrix<float> samples;
   std::vector<PairTask> tasks;
 };
 
@@ -59,14 +59,15 @@ ForestBatch prepare_batch(const Engine& engine, const ForestOptions& options,
   for (const Family& family : families) {
     first_rows.push_back(first_rows.back() + family.features.size() * options.trees);
   }
-  ForestBatch batch{Matrix<float>(first_rows.back(), options.sample), {}};
+  ForestBatch batch;
   std::vector<std::size_t> sizes(families.size());
-  parallel_for(families.size(), [&](std::size_t k) {
-    const auto rows =
-        view_of(batch.samples).slice_rows(first_rows[k], first_rows[k + 1] - first_rows[k]);
-    sizes[k] = draw_samples(training,
-                            complete_rows(training, pairs[families[k].pairs[0]], options.held_out),
-                            families[k], engine.seed, rows);
+  batch.samples = engine.filled(first_rows.back(), options.sample, [&](View<float> samples) {
+    parallel_for(families.size(), [&](std::size_t k) {
+      const Indices complete =
+          complete_rows(training, pairs[families[k].pairs[0]], options.held_out);
+      sizes[k] = draw_samples(training, complete, families[k], engine.seed,
+                              samples.slice_rows(first_rows[k], first_rows[k + 1] - first_rows[k]));
+    });
   });
 
   for (std::size_t k = 0; k < families.size(); ++k) {
@@ -131,9 +132,8 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
     const std::span<const Family> next = next_batch(rest, fitted);
     rest = rest.subspan(next.size());
     const ForestBatch batch = prepare_batch(engine, fitted, training, target.pairs, next);
-    const auto samples = engine.upload(batch.samples);
     const auto tasks = engine.upload(batch.tasks);
-    job.samples = samples;
+    job.samples = batch.samples;
     for (std::size_t first = 0; first < batch.tasks.size(); first += slice) {
       job.tasks = tasks.data + first;
       job.task_count = std::min(slice, batch.tasks.size() - first);

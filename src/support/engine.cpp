@@ -2,6 +2,18 @@
 
 namespace lpexplain {
 
+DeviceMatrix<float> Engine::filled(std::size_t rows, std::size_t columns,
+                                   const std::function<void(View<float>)>& fill) const {
+  if (!backend.is_host()) {
+    Matrix<float> on_host(rows, columns);
+    fill(view_of(on_host));
+    return upload(on_host);
+  }
+  auto in_place = matrix(rows, columns);
+  fill(in_place);
+  return in_place;
+}
+
 DeviceMatrix<float> Engine::product(Factor left, Factor right) const {
   auto result = matrix(left.transposed ? left.matrix.columns : left.matrix.rows,
                        right.transposed ? right.matrix.rows : right.matrix.columns);

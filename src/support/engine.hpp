@@ -55,6 +55,10 @@ struct Engine {
     return to;
   }
 
+  /// A matrix that `fill` writes on the host: in place, if that is where the back end is.
+  [[nodiscard]] DeviceMatrix<float> filled(std::size_t rows, std::size_t columns,
+                                           const std::function<void(View<float>)>& fill) const;
+
   template <class T>
   [[nodiscard]] Matrix<std::remove_const_t<T>> download(View<T> from) const {
     Matrix<std::remove_const_t<T>> to(from.rows, from.columns);

@@ -9,6 +9,7 @@
 
 #include "support/lists.hpp"
 #include "support/random.hpp"
+#include "support/threads.hpp"
 
 namespace lpexplain {
 
@@ -29,16 +30,19 @@ inline float score_exponent(std::size_t trees, std::size_t size) {
 
 /// Trees x `size`: the rows that each tree grows on. They are dealt from one deck, shuffled again
 /// when it runs out, so that each row is used about equally often.
-inline Matrix<std::int32_t> deal_rows(Indices deck, std::size_t trees, std::size_t size,
+inline Matrix<std::int32_t> deal_rows(const Indices& rows, std::size_t trees, std::size_t size,
                                       std::uint64_t seed) {
-  Matrix<std::int32_t> rows(trees, size);
-  std::size_t undealt = 0;
-  for (std::size_t tree = 0; tree < trees; ++tree) {
-    if (undealt < size) undealt = deck.size();
-    RandomStream random(seed, Purpose::tree_rows, tree);
-    for (std::int32_t& row : rows.row(tree)) row = random.draw(std::span(deck).first(undealt--));
-  }
-  return rows;
+  Matrix<std::int32_t> dealt(trees, size);
+  if (size == 0) return dealt;
+  parallel_blocks(trees, rows.size() / size, [&](std::size_t begin, std::size_t end) {
+    Indices deck = rows;
+    std::size_t undealt = deck.size();
+    for (std::size_t tree = begin; tree < end; ++tree) {
+      RandomStream random(seed, Purpose::tree_rows, tree);
+      for (std::int32_t& row : dealt.row(tree)) row = random.draw(std::span(deck).first(undealt--));
+    }
+  });
+  return dealt;
 }
 
 }  // namespace lpexplain

@@ -5,6 +5,8 @@
 
 #include "support/lists.hpp"
 #include "support/random.hpp"
+#include "support/threads.hpp"
+#include "view.hpp"
 
 namespace lpexplain {
 namespace {
@@ -24,30 +26,45 @@ struct RowSample {
   HashedRow bar = no_bar;       ///< The rows are those below it.
 };
 
+/// The ordinary rows that hash to `limit` or less, ascending.
+std::vector<HashedRow> rows_hashing_to(std::uint32_t limit, RowNumber rows,
+                                       const std::vector<RowNumber>& outliers, std::uint64_t seed) {
+  constexpr std::size_t block = 1 << 16;
+  std::vector<std::vector<HashedRow>> found(divide_up(rows, block));
+  parallel_blocks(rows, block, [&](RowNumber begin, RowNumber end) {
+    std::vector<HashedRow>& kept = found[begin / block];
+    auto outlier = std::ranges::lower_bound(outliers, begin);
+    RandomBlock hashes{};
+    for (RowNumber row = begin; row < end; ++row) {
+      if (row % 4 == 0) hashes = row_hashes(seed, row);
+      if (outlier != outliers.end() && *outlier == row) {
+        ++outlier;
+      } else if (hashes.v[row % 4] <= limit) {
+        kept.emplace_back(hashes.v[row % 4], row);
+      }
+    }
+  });
+  for (std::size_t k = 1; k < found.size(); ++k)
+    found[0].insert(found[0].end(), found[k].begin(), found[k].end());
+  return std::move(found.at(0));
+}
+
 RowSample lowest_hashes(RowNumber rows, const std::vector<RowNumber>& outliers,
                         std::uint64_t seed) {
-  RowSample sample;
+  // Hashes are uniform, so a limit a little above the expected one nearly always finds enough.
   std::vector<HashedRow> kept;
-  kept.reserve(std::min<std::size_t>(rows, 2 * digest_sample));
-  const auto trim = [&] {
-    if (kept.size() <= digest_sample) return;
-    sample.bar = nth_of(kept, digest_sample);
-    std::erase_if(kept, [&](const HashedRow& row) { return row >= sample.bar; });
-  };
-  RandomBlock hashes{};
-  auto next_outlier = outliers.begin();
-  for (RowNumber row = 0; row < rows; ++row) {
-    if (row % 4 == 0) hashes = row_hashes(seed, row);
-    if (next_outlier != outliers.end() && *next_outlier == row) {
-      ++next_outlier;
-    } else if (const HashedRow hashed{hashes.v[row % 4], row}; hashed < sample.bar) {
-      kept.push_back(hashed);
-      if (kept.size() == 2 * digest_sample) trim();
-    }
+  double share = 1.03 * digest_sample / static_cast<double>(rows - std::ssize(outliers));
+  for (bool all = false; !all && kept.size() <= digest_sample; share *= 2) {
+    all = share >= 1;
+    kept = rows_hashing_to(all ? no_bar.first : static_cast<std::uint32_t>(share * 0x1p32), rows,
+                           outliers, seed);
   }
-  trim();
+  RowSample sample;
+  if (kept.size() > digest_sample) sample.bar = nth_of(kept, digest_sample);
   sample.rows.reserve(kept.size());
-  for (const HashedRow& row : kept) sample.rows.push_back(row.second);
+  for (const HashedRow& row : kept) {
+    if (row < sample.bar) sample.rows.push_back(row.second);
+  }
   return sample;
 }
 

@@ -1,0 +1,90 @@
+// The shortcuts for large jobs, and what keeps a small one honest.
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+#include "cpu/cpu_backend.hpp"
+#include "lpexplain/error.hpp"
+#include "lpexplain/explain.hpp"
+#include "lpexplain/generate.hpp"
+#include "pipeline/forest_input.hpp"
+#include "pipeline/job_size.hpp"
+#include "support/random.hpp"
+
+namespace lpexplain {
+namespace {
+
+TEST(Digest, HoldsTheOrdinaryRowsWithTheLowestHashes) {
+  const Matrix<double> cells(150'001, 1);
+  const std::vector<RowNumber> outliers{0, 65'535, 65'536, 150'000};
+  std::vector<std::pair<std::uint32_t, RowNumber>> hashed;
+  for (RowNumber row = 0; row < 150'001; ++row) {
+    if (std::ranges::binary_search(outliers, row)) continue;
+    hashed.emplace_back(random_block(9, Purpose::row_order, row / 4, 0).v[row % 4], row);
+  }
+  std::ranges::sort(hashed);
+  std::vector<RowNumber> lowest(digest_sample);
+  for (std::size_t k = 0; k < digest_sample; ++k) lowest[k] = hashed[k].second;
+  EXPECT_EQ(sorted_distinct(make_digest(ArrayTable(cells), outliers, 9, {}).ordinary_rows),
+            sorted_distinct(lowest));
+}
+
+TEST(Screening, KeepsThePairsOfHiddenGroupsAndFewOthers) {
+  const PlantedTable planted = generate({.sizes = {30, 20, 10}, .rows = 1000, .features = 70});
+  const Digest digest = make_digest(ArrayTable(planted.values), planted.outliers.rows, 0, {});
+  const auto backend = cpu::make_backend();
+  const Context context;
+  const std::vector<FeaturePair> kept =
+      screened_pairs({*backend, context}, make_forest_input({}, digest, count_to<std::size_t>(70)));
+  EXPECT_THAT(kept, testing::IsSupersetOf(planted.pairs));
+  EXPECT_LT(kept.size(), all_pairs(70).size() / 2);
+}
+
+TEST(Screening, StartsPastFiveHundredColumnsUnlessExact) {
+  const Options defaults, exact{.match = {.exact = true}};
+  EXPECT_FALSE((JobSize{defaults, 10'000, 500, 100}.screens()));
+  EXPECT_TRUE((JobSize{defaults, 10'000, 501, 100}.screens()));
+  EXPECT_FALSE((JobSize{exact, 10'000, 2000, 100}.screens()));
+}
+
+TEST(JobSize, RefusesWhatCannotFitAndSaysWhatToChange) {
+  const Options exact{.match = {.exact = true}};
+  const JobSize size{exact, 20'000'000, 30, 5'000'000};
+  EXPECT_THAT(
+      [&] { size.require_host_memory(true); },
+      testing::ThrowsMessage<InputError>(testing::ContainsRegex("would need [0-9.]+ GB.*exact")));
+}
+
+TEST(Sampling, PlacesOutliersThatWereNotMatched) {
+  const PlantedTable planted = generate({Fault::marginal, {4000, 900, 12}, 9000, 6});
+  const Explanation found = explain(ArrayTable(planted.values), planted.outliers,
+                                    {.score = {.trees = 20}, .keep_arrays = true});
+  EXPECT_EQ(found.arrays->matched.size(), 4096U);
+  ASSERT_EQ(found.groups.size(), 3U);
+  for (std::size_t k = 0; k < found.outliers.size(); ++k)
+    ASSERT_EQ(found.outliers[k].group, planted.groups[k]);
+}
+
+TEST(Plots, PassOverTwoColumnsThatAreOneCurve) {
+  // Column 1 is column 0 through a curve, rounded. The outliers lie on it, at its top.
+  RandomStream random(1, Purpose::generated_table, 0);
+  Matrix<double> cells(2000, 4);
+  Outliers outliers;
+  for (std::size_t row = 0; row < cells.rows(); ++row) {
+    for (double& cell : cells.row(row)) cell = random.unit() + random.unit() + random.unit();
+    if (row < 40) {
+      cells(row, 0) += 3;
+      outliers.rows.push_back(static_cast<RowNumber>(row));
+    }
+    cells(row, 1) = std::round(200 * cells(row, 0) * cells(row, 0));
+  }
+  const Explanation found = explain(ArrayTable(cells), outliers);
+  const FeaturePair curve{0, 1};
+  EXPECT_EQ(found.outliers[0].best_pair, curve);
+  for (const Plot& plot : found.groups.at(0).plots) EXPECT_NE(plot.features, curve);
+}
+
+}  // namespace
+}  // namespace lpexplain
