@@ -12,6 +12,7 @@
 #include "pipeline/forest_input.hpp"
 #include "pipeline/job_size.hpp"
 #include "support/random.hpp"
+#include "support/scores.hpp"
 
 namespace lpexplain {
 namespace {
