@@ -31,13 +31,23 @@ std::vector<Indices> allowed_pairs(const Scores& scores, const Grouping& groups,
   return allowed;
 }
 
-void pass_over_curves(const Standings& standings, const Grouping& groups,
+/// Every pair that can draw most of each group.
+std::vector<Indices> drawing_pairs(const Scores& scores, const Grouping& groups) {
+  return allowed_pairs(scores, groups, Matrix<float>(groups.count, scores.pairs(), 1), true);
+}
+
+/// A group whose pairs with weight are all curves looks among the rest.
+void pass_over_curves(const Scores& scores, const Standings& standings, const Grouping& groups,
                       std::vector<Indices>& allowed) {
   const std::vector<Indices> members = groups.members();
   for (std::size_t group = 0; group < groups.count; ++group) {
-    Indices others = allowed[group];
-    std::erase_if(others,
-                  [&](std::int32_t pair) { return standings.is_one_curve(pair, members[group]); });
+    const auto without_curves = [&](Indices pairs) {
+      std::erase_if(
+          pairs, [&](std::int32_t pair) { return standings.is_one_curve(pair, members[group]); });
+      return pairs;
+    };
+    Indices others = without_curves(allowed[group]);
+    if (others.empty()) others = without_curves(drawing_pairs(scores, groups)[group]);
     if (!others.empty()) allowed[group] = std::move(others);
   }
 }
@@ -91,9 +101,7 @@ ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, Plo
   ChosenPlots chosen;
   chosen.lambda = options.lambda.value_or(static_cast<double>(groups.count * options.plots));
   if (order == PlotOrder::free) {
-    const Matrix<float> ones(groups.count, scores.pairs(), 1);
-    chosen.plots =
-        plots_by_gain(scores, groups, allowed_pairs(scores, groups, ones, true), options.plots);
+    chosen.plots = plots_by_gain(scores, groups, drawing_pairs(scores, groups), options.plots);
     chosen.weights = Matrix<float>(groups.count, scores.pairs());
     for (std::size_t group = 0; group < groups.count; ++group) {
       for (const std::int32_t pair : chosen.plots[group]) chosen.weights(group, pair) = 1;
@@ -107,7 +115,7 @@ ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, Plo
   chosen.weights = std::move(weights.by_group);
   auto allowed = allowed_pairs(scores, groups, chosen.weights, !options.lambda);
   if (standings != nullptr && order == PlotOrder::gain)
-    pass_over_curves(*standings, groups, allowed);
+    pass_over_curves(scores, *standings, groups, allowed);
   chosen.plots = order == PlotOrder::gain ? plots_by_gain(scores, groups, allowed, options.plots)
                                           : plots_by_weight(scores, groups, chosen.weights,
                                                             std::move(allowed), options.plots);
