@@ -60,7 +60,7 @@ class TreeGrower {
         pool_size_(static_cast<std::uint32_t>(round_up(size_ + lanes, row_alignment))),
         points_(2, 4 * pool_size_),
         fields_(6 * (task.depth_limit + 1), level_capacity(size_) + 4 * lanes),
-        buckets_(task.depth_limit + 1, level_capacity(size_)) {
+        buckets_(task.depth_limit + 1, level_capacity(size_) + 1) {
     // This makes slot 0 an empty leaf, and defines what a lookup reads past a level's end.
     fill<float>(points_, 0);
     fill<float>(fields_, 0);
@@ -93,10 +93,10 @@ class TreeGrower {
     right_end_ = left_end_ + pool_size_;
   }
 
-  LPX_RULE Sides split(const Bucket& bucket, bool in_y, float cut) {
+  LPX_RULE Sides split(const Bucket& bucket, std::uint32_t axis, float cut) {
     float* const xs = points_.row(0);
     float* const ys = points_.row(1);
-    const float* const keys = in_y ? ys : xs;
+    const float* const keys = points_.row(axis);
     // A whole vector is stored each time. What runs over the end is overwritten by the next rows.
     const auto append = [&](hn::Mask<FloatTag> rows, Floats x, Floats y, std::uint32_t& end) {
       store(hn::Compress(x, rows), xs + end);

@@ -69,7 +69,7 @@ class WarpGrower {
 
   /// The rows move to the same place in the other half of `points`: left ones from its start, right
   /// ones from its end.
-  LPX_RULE Sides split(const Bucket& bucket, bool in_y, float cut) {
+  LPX_RULE Sides split(const Bucket& bucket, std::uint32_t axis, float cut) {
     const std::uint32_t first = bucket.first < size_ ? bucket.first + size_ : bucket.first - size_;
     std::uint32_t left_end = first, right_start = first + bucket.size;
     Extent left(team_), right(team_);
@@ -79,7 +79,7 @@ class WarpGrower {
       typename Team::template Each<bool> goes_right;
       team_.each([&](int lane) {
         point[lane] = points_[bucket.first + start + std::min(lane, rows - 1)];
-        goes_right[lane] = lane < rows && (in_y ? point[lane].y : point[lane].x) > cut;
+        goes_right[lane] = lane < rows && (axis == 0 ? point[lane].x : point[lane].y) > cut;
       });
       const std::uint32_t rights = team_.ballot(goes_right);
       team_.each([&](int lane) {
@@ -100,6 +100,7 @@ class WarpGrower {
   }
 
   LPX_RULE void hold(int level, std::uint32_t slot, const Box& box, const Bucket& bucket) {
+    if (bucket.size < 2) return;
     team_.once([&] {
       trees_.boxes[next_level_ + slot] = box;
       buckets_[level % 2 * trees_.widest_level + slot] = bucket;

@@ -5,7 +5,6 @@
 #include <cfloat>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
 #include "jobs.hpp"
 #include "rules/tree_node.hpp"
@@ -46,13 +45,6 @@ LPX_RULE float divide(float top, float bottom) {
 #else
   return top / bottom;
 #endif
-}
-
-template <class To, class From>
-LPX_RULE To same_bits(From from) {
-  To to;
-  std::memcpy(&to, &from, sizeof to);
-  return to;
 }
 
 #include "rules/all-inl.h"

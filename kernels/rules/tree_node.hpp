@@ -6,6 +6,7 @@
 // its link is 0, and slot 0 of every level is an empty leaf where finished paths rest.
 
 #include <cstdint>
+#include <cstring>
 
 #include "rules/philox.hpp"
 
@@ -40,6 +41,13 @@ struct Sides {
 /// The slots that one level can need: its nodes hold two rows or more, but a root may hold one.
 LPX_RULE constexpr std::uint32_t level_capacity(std::uint32_t sample_size) {
   return sample_size / 2 + 2;
+}
+
+template <class To, class From>
+LPX_RULE To same_bits(From from) {
+  To to;
+  std::memcpy(&to, &from, sizeof to);
+  return to;
 }
 
 /// A uniform cut that leaves rows on both sides: those up to it go left.

@@ -65,6 +65,7 @@ void flush_standard_output() {
 // again.
 void keep_freed_memory() {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TOP_PAD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 

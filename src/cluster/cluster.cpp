@@ -54,8 +54,9 @@ SpectralCandidates cluster_outliers(const Engine& engine, const SpectralOptions&
   if (options.local_scaling) scale_locally(engine, similarity);
   const std::vector<float> first_vector = normalise(engine, similarity);
   Eigenvectors top = top_eigenvectors(engine, similarity, first_vector, options.most, progress);
-  SpectralCandidates result{std::move(top.values),
-                            align_to_axes(engine, top.vectors, options.fewest)};
+  SpectralCandidates result{
+      std::move(top.values),
+      align_to_axes(engine, top.vectors, options.fewest, options.exact_costs ? 1e-4 : 3e-3)};
   progress.finish();
   return result;
 }

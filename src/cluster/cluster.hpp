@@ -13,6 +13,8 @@ struct SpectralOptions {
   std::size_t most = 20;   ///< Groups in the last. At most the number of outliers.
   /// Scale each outlier's distances by its seventh neighbour's. False: similarity is the affinity.
   bool local_scaling = true;
+  /// The costs are compared, so they must be near their least. False: the labels are only starts.
+  bool exact_costs = true;
 };
 
 struct SpectralCandidates {

@@ -8,8 +8,6 @@ namespace lpexplain {
 namespace {
 
 constexpr int most_turns = 100;
-/// A turn that promises to lower the cost by less than this share of it is not worth trying.
-constexpr double least_promise = 1e-4;
 
 /// The cost of rotations of the first few eigenvectors.
 class RotationCost {
@@ -64,7 +62,7 @@ double inner_product(const Matrix<float>& a, const Matrix<float>& b) {
 
 /// Steepest descent over rotations. Each step's length comes from how the slope changed over the
 /// last.
-Alignment descend(const RotationCost& cost_of, Matrix<float> rotation) {
+Alignment descend(const RotationCost& cost_of, Matrix<float> rotation, double least_promise) {
   RotationCost::Value here = cost_of(rotation);
   double step = 0.5;
   for (int turn = 0; turn < most_turns; ++turn) {
@@ -87,7 +85,7 @@ Alignment descend(const RotationCost& cost_of, Matrix<float> rotation) {
 }  // namespace
 
 std::vector<Alignment> align_to_axes(const Engine& engine, const Matrix<float>& eigenvectors,
-                                     std::size_t fewest) {
+                                     std::size_t fewest, double least_promise) {
   const std::size_t most = eigenvectors.rows();
   const auto by_axis = engine.upload(eigenvectors);
   const auto by_point = engine.upload(transpose(eigenvectors));
@@ -99,7 +97,7 @@ std::vector<Alignment> align_to_axes(const Engine& engine, const Matrix<float>& 
   engine.for_each_job(starts.size(), [&](std::size_t job) {
     const std::size_t axes = most - job;  // The slowest first.
     const RotationCost cost(engine, by_axis.slice_rows(0, axes), by_point.first_columns(axes));
-    alignments[axes - fewest] = descend(cost, starts[axes - fewest]);
+    alignments[axes - fewest] = descend(cost, starts[axes - fewest], least_promise);
   });
   return alignments;
 }

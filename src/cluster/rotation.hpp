@@ -15,8 +15,9 @@ struct Alignment {
   double cost = 1;
 };
 
-/// The best rotation of the first c of `eigenvectors` (one a row), for each c from `fewest` up.
+/// The best rotation of the first c of `eigenvectors` (one a row), for each c from `fewest` up. The
+/// search ends when a turn promises to lower the cost by less than `least_promise` of it.
 std::vector<Alignment> align_to_axes(const Engine& engine, const Matrix<float>& eigenvectors,
-                                     std::size_t fewest);
+                                     std::size_t fewest, double least_promise);
 
 }  // namespace lpexplain

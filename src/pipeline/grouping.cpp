@@ -21,7 +21,8 @@ SpectralOptions spectral_options(const Options& options, std::size_t outliers,
   const std::size_t tried =
       published ? std::min(options.groups.most, outliers / 2) : options.groups.most;
   const std::size_t most = std::min(options.groups.count.value_or(tried), distinct);
-  return {options.groups.count ? most : 2, most, !published};
+  return {options.groups.count ? most : 2, most, !published,
+          published || !options.uses(Step::refine)};
 }
 
 /// Labels for the `matched` outliers as a grouping of all.
