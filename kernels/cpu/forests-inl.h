@@ -158,7 +158,8 @@ inline void score_row_block(const RowForest& job, std::size_t first) {
     LPX_UNROLL
     for (std::size_t k = 0; k < vectors; ++k) {
       Floats left, right;
-      pass_split(split, load(values + k * lanes), weights[split.slot][k], left, right, path_sums[k]);
+      pass_split(split, load(values + k * lanes), weights[split.slot][k], left, right,
+                 path_sums[k]);
       weights[split.left_slot][k] = left;
       weights[split.right_slot][k] = right;
     }
