@@ -166,7 +166,8 @@ Placement best_settled(const Engine& engine, const Scores& scores,
                       [&](std::size_t k) { settled[k] = settle(scores, candidates[k]); });
   check_stop(engine.context);
   std::ranges::stable_sort(settled, {}, &Placement::pairs);
-  settled.erase(std::ranges::unique(settled, {}, &Placement::pairs).begin(), settled.end());
+  const auto same = [](const Placement& a, const Placement& b) { return a.pairs == b.pairs; };
+  settled.erase(std::unique(settled.begin(), settled.end(), same), settled.end());
   engine.for_each_job(settled.size(),
                       [&](std::size_t k) { settled[k] = tidied(std::move(settled[k])); });
 

@@ -37,6 +37,6 @@ using RowStack = std::initializer_list<RowRange>;
 std::vector<ColumnScale> fit_scales(std::span<const std::size_t> columns, RowStack rows);
 
 /// Scales x rows.
-Matrix<float> scaled_columns(std::span<const ColumnScale> scales, RowStack rows);
+Matrix<float> scaled_columns(std::span<const ColumnScale> scales, RowStack stack);
 
 }  // namespace lpexplain

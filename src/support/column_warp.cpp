@@ -30,7 +30,7 @@ float ColumnSpread::quantile(double share) const {
 
 float ColumnSpread::standing(float value) const {
   if (std::isnan(value) || empty()) return NAN;
-  const auto [first, end] = std::ranges::equal_range(sorted_, value);
+  const auto [first, end] = std::equal_range(sorted_.begin(), sorted_.end(), value);
   return static_cast<float>((first - sorted_.begin()) + (end - sorted_.begin())) /
          static_cast<float>(2 * sorted_.size());
 }
