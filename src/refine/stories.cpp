@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "refine/refine.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -116,6 +118,18 @@ Grouping join_stories(const GroupEnds& ends, Grouping groups) {
   return Grouping::compact(std::move(groups.labels));
 }
 
+/// One or two rows that stay behind as the rest of their group moves are no story. They are placed
+/// anew.
+Grouping without_remnants(const Scores& scores, const Grouping& before, Indices labels) {
+  constexpr std::size_t least_group = 3;
+  const std::vector<std::size_t> had = before.sizes(), has = Grouping{labels, before.count}.sizes();
+  if (std::ranges::max(has) < least_group) return Grouping::compact(std::move(labels));
+  for (std::int32_t& label : labels) {
+    if (label != no_group && has[label] < std::min(had[label], least_group)) label = no_group;
+  }
+  return place_ungrouped(scores, Grouping::compact(std::move(labels)));
+}
+
 Grouping move_once(const Scores& scores, const Standings& standings, const Grouping& groups) {
   const std::vector<Indices> members = groups.members();
   const Indices own = scores.own_pairs(groups);
@@ -140,7 +154,7 @@ Grouping move_once(const Scores& scores, const Standings& standings, const Group
       labels[outlier] = group;
     }
   }
-  return Grouping::compact(std::move(labels));
+  return without_remnants(scores, groups, std::move(labels));
 }
 
 }  // namespace
