@@ -83,11 +83,7 @@ std::vector<FeaturePair> screened_pairs(const Engine& engine, const ForestInput&
 DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
                                    const ForestInput& input) {
   const std::vector<FeaturePair>& pairs = input.standings.pairs;
-  const Progress scoring(engine.context, "score");
-  auto scores = engine.matrix(input.queries.columns(), pairs.size());
-  score_chosen_pairs(engine, input.options, input.training, input.queries,
-                     {scores, pairs, count_to(pairs.size())}, scoring);
-  scoring.finish();
+  auto scores = score_pairs(engine, input.options, input.training, input.queries, pairs);
   if (!sharpens(options)) return scores;
 
   // These trees grow on the controls too, as on a small table the choice of those is most of the

@@ -151,8 +151,13 @@ void score_chosen_pairs(const Engine& engine, const ForestOptions& options,
 
 DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
                                 const Matrix<float>& training, const Matrix<float>& queries) {
+  return score_pairs(engine, options, training, queries, all_pairs(training.rows()));
+}
+
+DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
+                                const Matrix<float>& training, const Matrix<float>& queries,
+                                std::span<const FeaturePair> pairs) {
   const Progress progress(engine.context, "score");
-  const std::vector<FeaturePair> pairs = all_pairs(training.rows());
   auto scores = engine.matrix(queries.columns(), pairs.size());
   score_chosen_pairs(engine, options, training, queries, {scores, pairs, count_to(pairs.size())},
                      progress);

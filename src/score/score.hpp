@@ -30,6 +30,11 @@ struct ForestOptions {
 DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
                                 const Matrix<float>& training, const Matrix<float>& queries);
 
+/// The same, for `pairs` only: one column each.
+DeviceMatrix<float> score_pairs(const Engine& engine, const ForestOptions& options,
+                                const Matrix<float>& training, const Matrix<float>& queries,
+                                std::span<const FeaturePair> pairs);
+
 /// Some of stage 1's result: the first queries, in some pairs.
 struct ScoreTarget {
   View<float> scores;                  ///< As many rows as queries to score, x `pairs`.

@@ -316,9 +316,8 @@ PairWeights weigh_pairs(const Engine& engine, const Scores& scores, const Groupi
     std::vector<float> unscaled = iterate.levels;
     for (float& level : unscaled) level = scores.unscaled(level);
     const Matrix<float> gains = programme.weighed(scores.gains(groups, std::move(unscaled)));
-    result.bound = programme.weighed_sum(iterate.levels) + most_collected(gains, lambda);
-    if (result.bound - iterate.objective <= gap_tolerance * result.bound || steps >= most_steps)
-      break;
+    const double bound = programme.weighed_sum(iterate.levels) + most_collected(gains, lambda);
+    if (bound - iterate.objective <= gap_tolerance * bound || steps >= most_steps) break;
     widen(iterate, gains);
     // A little tighter than the whole, to leave room for the pairs outside.
     steps += WorkingSet(engine, scores, programme, iterate.pairs)
@@ -331,7 +330,6 @@ PairWeights weigh_pairs(const Engine& engine, const Scores& scores, const Groupi
     }
   }
   result.objective = iterate.objective * heaviest;
-  result.bound *= heaviest;
   return result;
 }
 

@@ -10,7 +10,6 @@ namespace lpexplain {
 struct PairWeights {
   Matrix<float> by_group;  ///< W, transposed: groups x pairs.
   double objective = 0;
-  double bound = 0;  ///< No weights within the budget reach more.
 };
 
 /// The convex programme of stage 6: the weights of the pairs for each group, within the budget
