@@ -10,8 +10,8 @@
 #include <numbers>
 #include <string>
 
-#include "generate/shapes.hpp"
-#include "support/random.hpp"
+#include "runtime/random.hpp"
+#include "tasks/generate/shapes.hpp"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/engine.hpp"
+#include "runtime/engine.hpp"
 
 namespace lpexplain::bench {
 

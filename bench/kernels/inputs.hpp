@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/lists.hpp"
-#include "support/random.hpp"
+#include "base/lists.hpp"
+#include "runtime/random.hpp"
 
 namespace lpexplain::bench {
 

@@ -1,9 +1,9 @@
+#include "base/lists.hpp"
 #include "cases.hpp"
 #include "lpexplain/detect.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
-#include "pipeline/forest_input.hpp"
-#include "support/lists.hpp"
+#include "model/ordinary_model.hpp"
 
 namespace lpexplain::bench {
 namespace {
@@ -15,8 +15,8 @@ PlantedTable million_rows(std::size_t features, std::size_t outliers) {
 
 void time_score_stage(const Run& run) {
   const PlantedTable planted = million_rows(100, 10'000);
-  const Digest digest = make_digest(ArrayTable(planted.values), planted.outliers.rows, 0, {});
-  const ForestInput input = make_forest_input({}, digest, count_to<std::size_t>(100));
+  const RowSample sample = sample_rows(ArrayTable(planted.values), planted.outliers.rows, 0, {});
+  const ForestInput input = make_forest_input({}, sample, count_to<std::size_t>(100));
   run.time(495'000, [&] { score_pairs(run.engine, input.options, input.training, input.queries); });
 }
 

@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "cases.hpp"
-#include "detect/row_forest.hpp"
 #include "inputs.hpp"
-#include "score/score.hpp"
+#include "model/pair_scorer.hpp"
+#include "model/row_forest.hpp"
 
 namespace lpexplain::bench {
 namespace {

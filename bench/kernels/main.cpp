@@ -6,7 +6,7 @@
 #include "cases.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "lpexplain/error.hpp"
-#include "pipeline/gpu.hpp"
+#include "runtime/gpu.hpp"
 
 namespace lpexplain::bench {
 namespace {

@@ -203,11 +203,11 @@ def large_job(bench: Bench) -> Iterator[str]:
 
 
 def growth(bench: Bench) -> Iterator[str]:
-    """On 30 columns. Drawing the digest counts as reading, and noise is allowed a tenth."""
+    """On 30 columns. Drawing the sample counts as reading, and noise is allowed a tenth."""
 
     def all_but_reading(rows: int) -> float:
         stages = time_stages(bench.command("explain", bench.planted(rows, 30, 10_000)[2]), 3)
-        return sum(stages[name] for name in stages.keys() - {"read", "digest", "total"})
+        return sum(stages[name] for name in stages.keys() - {"read", "sample", "total"})
 
     def whole_job(outliers: int, threads: int) -> float:
         path = bench.planted(MILLION, 30, outliers)[2]

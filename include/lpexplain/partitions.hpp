@@ -34,7 +34,7 @@ struct Partitions {
 std::string answer_request(const Frame& partition, std::string_view request,
                            const Context& context = {});
 
-/// `explain` draws from it only the digest and some counts. `scan` does bring whole columns here,
+/// `explain` draws from it only the sample and some counts. `scan` does bring whole columns here,
 /// so use these calls in place of the free functions, which give the same results.
 class PartitionedTable : public Table {
  public:

@@ -67,7 +67,7 @@ struct UsualRange {
   [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
 };
 
-class OrdinarySample;
+class UsualValues;
 
 /// Describes rows against a sample of ordinary rows. It keeps what it learns of the sample, so use
 /// one for many rows. Threads may share it.
@@ -94,7 +94,7 @@ class RowDescriber {
   std::string describe_context(std::span<const double> values, std::size_t given,
                                std::size_t column);
 
-  std::unique_ptr<OrdinarySample> sample_;
+  std::unique_ptr<UsualValues> sample_;
   std::span<const std::string> names_;
 };
 

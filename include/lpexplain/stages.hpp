@@ -23,7 +23,7 @@ struct PairScores {
   Matrix<std::int32_t> top_pairs;  ///< SQ: m x l.
   Matrix<float> controls;          ///< Unscaled, for ordinary rows that no tree saw. May have none.
   /// Features x the outliers, then the controls: the share of ordinary rows below each value.
-  Matrix<float> standings;
+  Matrix<float> percentiles;
 };
 
 /// Stage 1, on all features of `table`: none is skipped.

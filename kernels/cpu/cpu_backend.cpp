@@ -8,12 +8,12 @@
 #include <cmath>
 #include <span>
 
+#include "base/threads.hpp"
 #include "cpu/host_backend.hpp"
 #include "cpu/scratch.hpp"
 #include "cpu/targets.hpp"
 #include "dispatch.hpp"
 #include "rules/tree_node.hpp"
-#include "support/threads.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/cpu_backend.cpp"

@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "backend.hpp"
+#include "base/host_memory.hpp"
+#include "base/small_algebra.hpp"
 #include "cpu/scratch.hpp"
-#include "support/host_memory.hpp"
-#include "support/small_algebra.hpp"
 
 namespace lpexplain::cpu {
 
@@ -42,7 +42,7 @@ class HostBackend : public Backend {
   }
 
   void solve_symmetric(View<double> matrix, double* eigenvalues) override {
-    solve_symmetric_on_host(matrix, eigenvalues);
+    solve_symmetric_on_host(matrix.data, matrix.rows, matrix.stride, eigenvalues);
   }
 };
 

@@ -4,13 +4,10 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
 lpexplain_sources(lpexplain
-  bayes_format.cpp
-  bayes_summary.cpp
   bayes_table.cpp
   cell_buffer.cpp
   column_choice.cpp
   gaussian.cpp
-  model_file.cpp
   multinomial.cpp
   naive_bayes.cpp
   table_pass.cpp

@@ -10,15 +10,15 @@
 #include <set>
 #include <utility>
 
+#include "base/lists.hpp"
+#include "base/number_text.hpp"
+#include "base/progress.hpp"
+#include "base/threads.hpp"
 #include "bayes/column_choice.hpp"
 #include "bayes/table_pass.hpp"
 #include "bayes/tokens.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/output.hpp"
-#include "reason/numbers.hpp"
-#include "support/lists.hpp"
-#include "support/progress.hpp"
-#include "support/threads.hpp"
 
 namespace lpexplain {
 namespace {

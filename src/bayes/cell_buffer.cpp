@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "reason/numbers.hpp"
+#include "base/number_text.hpp"
 
 namespace lpexplain {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/lists.hpp"
 #include "bayes/state.hpp"
 #include "bayes/vocabulary.hpp"
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/error.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {

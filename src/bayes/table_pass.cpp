@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "support/lists.hpp"
-#include "support/progress.hpp"
-#include "support/random.hpp"
-#include "support/threads.hpp"
+#include "base/lists.hpp"
+#include "base/progress.hpp"
+#include "base/threads.hpp"
+#include "runtime/random.hpp"
 
 namespace lpexplain {
 namespace {

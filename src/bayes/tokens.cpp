@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "support/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace lpexplain {
 namespace {

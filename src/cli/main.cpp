@@ -13,6 +13,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "base/host_memory.hpp"
 #include "cli/assign_command.hpp"
 #include "cli/bayes_command.hpp"
 #include "cli/bench_command.hpp"
@@ -22,7 +23,6 @@
 #include "cli/explain_command.hpp"
 #include "cli/signals.hpp"
 #include "lpexplain/error.hpp"
-#include "support/host_memory.hpp"
 
 namespace lpexplain::cli {
 namespace {

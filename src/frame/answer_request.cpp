@@ -1,12 +1,12 @@
 #include <utility>
 
+#include "base/lists.hpp"
+#include "base/progress.hpp"
+#include "base/threads.hpp"
 #include "frame/messages.hpp"
 #include "frame/packed_frame.hpp"
 #include "lpexplain/partitions.hpp"
 #include "lpexplain/saved.hpp"
-#include "support/lists.hpp"
-#include "support/progress.hpp"
-#include "support/threads.hpp"
 
 namespace lpexplain {
 namespace frame {

@@ -7,7 +7,7 @@
 
 #include "io/block_parser.hpp"
 #include "lpexplain/read.hpp"
-#include "saved/fields.hpp"
+#include "persist/fields.hpp"
 
 namespace lpexplain {
 

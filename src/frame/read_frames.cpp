@@ -1,11 +1,11 @@
 #include <utility>
 
+#include "base/progress.hpp"
 #include "frame/frame_rows.hpp"
 #include "frame/packed_frame.hpp"
 #include "io/bytes.hpp"
 #include "io/message.hpp"
 #include "io/open.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain {
 namespace frame {

@@ -1,11 +1,11 @@
 #include <utility>
 
+#include "base/lists.hpp"
+#include "base/progress.hpp"
 #include "frame/frame_rows.hpp"
 #include "frame/remote_survey.hpp"
 #include "io/open.hpp"
 #include "lpexplain/saved.hpp"
-#include "support/lists.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain {
 namespace frame {

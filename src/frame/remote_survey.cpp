@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.hpp"
 #include "frame/packed_frame.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain::frame {
 namespace {
@@ -58,7 +58,7 @@ RemoteParts::RemoteParts(Partitions partitions) : partitions_(std::move(partitio
 }
 
 void RemoteParts::ask_all(json request, const Reader& read) const {
-  // A request may be as large as the digest, so only so many exist at once.
+  // A request may be as large as the sample, so only so many exist at once.
   constexpr std::size_t most_bytes = std::size_t{1} << 28;
   for (std::size_t first = 0; first < parts_.size();) {
     std::vector<PartitionRequest> requests;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/ascii.hpp"
+#include "base/progress.hpp"
 #include "io/formats.hpp"
 #include "io/limits.hpp"
 #include "io/lines.hpp"
 #include "io/message.hpp"
-#include "support/ascii.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

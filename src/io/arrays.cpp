@@ -6,11 +6,11 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/ascii.hpp"
+#include "base/half_float.hpp"
 #include "io/cell.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
-#include "support/ascii.hpp"
-#include "support/half_float.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -9,8 +9,8 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "base/progress.hpp"
 #include "io/message.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

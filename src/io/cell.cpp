@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace lpexplain::io {
 

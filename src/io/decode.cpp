@@ -8,11 +8,11 @@
 #include <cerrno>
 #include <memory>
 
+#include "base/ascii.hpp"
+#include "base/progress.hpp"
 #include "io/message.hpp"
 #include "io/simd.hpp"
 #include "io/waves.hpp"
-#include "support/ascii.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

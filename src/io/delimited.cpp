@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
+#include "base/progress.hpp"
 #include "io/formats.hpp"
 #include "io/layout.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 #include "io/simd.hpp"
-#include "reason/numbers.hpp"
-#include "support/ascii.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -1,10 +1,10 @@
 #include <atomic>
 
+#include "base/threads.hpp"
 #include "io/formats.hpp"
 #include "io/open.hpp"
 #include "io/record_numbers.hpp"
 #include "io/waves.hpp"
-#include "support/threads.hpp"
 
 namespace lpexplain::io {
 namespace {

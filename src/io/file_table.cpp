@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/number_text.hpp"
 #include "io/formats.hpp"
 #include "io/message.hpp"
 #include "io/missing_codes.hpp"
 #include "io/open.hpp"
 #include "io/outlier_choice.hpp"
 #include "io/roles.hpp"
-#include "reason/numbers.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
 #include "io/message.hpp"
-#include "reason/numbers.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

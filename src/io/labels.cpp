@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
 #include "io/decode.hpp"
 #include "io/message.hpp"
 #include "io/names.hpp"
-#include "reason/numbers.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -5,13 +5,13 @@
 #include <set>
 #include <tuple>
 
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
 #include "io/header.hpp"
 #include "io/limits.hpp"
 #include "io/lines.hpp"
 #include "io/message.hpp"
 #include "io/simd.hpp"
-#include "reason/numbers.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

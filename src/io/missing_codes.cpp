@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "base/number_text.hpp"
 #include "io/message.hpp"
-#include "reason/numbers.hpp"
 
 namespace lpexplain::io {
 namespace {

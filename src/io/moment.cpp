@@ -2,8 +2,8 @@
 #include <array>
 #include <chrono>
 
+#include "base/ascii.hpp"
 #include "io/cell.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

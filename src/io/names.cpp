@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/ascii.hpp"
+#include "base/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -2,10 +2,10 @@
 #include <bit>
 #include <charconv>
 
+#include "base/ascii.hpp"
 #include "io/arrays.hpp"
 #include "io/formats.hpp"
 #include "io/message.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

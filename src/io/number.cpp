@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/ascii.hpp"
 #include "io/cell.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

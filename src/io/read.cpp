@@ -2,11 +2,11 @@
 
 #include <new>
 
+#include "base/progress.hpp"
 #include "io/message.hpp"
 #include "io/open.hpp"
 #include "io/outlier_choice.hpp"
 #include "io/row_list.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain {
 namespace {

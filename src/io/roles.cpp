@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "base/number_text.hpp"
 #include "io/message.hpp"
 #include "io/names.hpp"
-#include "reason/numbers.hpp"
 
 namespace lpexplain::io {
 namespace {

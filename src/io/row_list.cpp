@@ -4,11 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "io/cell.hpp"
 #include "io/decode.hpp"
 #include "io/lines.hpp"
 #include "io/message.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 

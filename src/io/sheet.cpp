@@ -7,13 +7,13 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/ascii.hpp"
 #include "io/cell.hpp"
 #include "io/formats.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 #include "io/workbook.hpp"
 #include "io/xml.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/ascii.hpp"
 #include "cpu/targets.hpp"
-#include "support/ascii.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "io/simd.cpp"

@@ -5,10 +5,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
 #include "io/cell.hpp"
 #include "io/message.hpp"
-#include "reason/numbers.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/ascii.hpp"
 #include "io/block_parser.hpp"
 #include "io/names.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/ascii.hpp"
 #include "io/limits.hpp"
 #include "io/simd.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

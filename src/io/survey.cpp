@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/progress.hpp"
 #include "io/message.hpp"
 #include "io/waves.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

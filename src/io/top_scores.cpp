@@ -5,9 +5,9 @@
 #include <functional>
 #include <queue>
 
+#include "base/number_text.hpp"
 #include "io/message.hpp"
 #include "io/roles.hpp"
-#include "reason/numbers.hpp"
 
 namespace lpexplain::io {
 

@@ -9,10 +9,10 @@
 #include <array>
 #include <new>
 
+#include "base/ascii.hpp"
+#include "base/progress.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
-#include "support/ascii.hpp"
-#include "support/progress.hpp"
 
 namespace lpexplain::io {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "support/host_memory.hpp"
+#include "base/host_memory.hpp"
 
 namespace lpexplain::io {
 

@@ -4,8 +4,8 @@
 #include <exception>
 #include <vector>
 
-#include "support/progress.hpp"
-#include "support/threads.hpp"
+#include "base/progress.hpp"
+#include "base/threads.hpp"
 
 namespace lpexplain::io {
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <utility>
 
+#include "base/ascii.hpp"
 #include "io/formats.hpp"
 #include "io/limits.hpp"
 #include "io/xml.hpp"
-#include "support/ascii.hpp"
 
 namespace lpexplain::io {
 namespace {

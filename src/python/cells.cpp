@@ -1,6 +1,6 @@
 #include "python/cells.hpp"
 
-#include "support/half_float.hpp"
+#include "base/half_float.hpp"
 
 namespace lpexplain::python {
 namespace {

@@ -14,11 +14,14 @@ configure_file(assets.hpp.in embedded/report/assets.hpp @ONLY)
 target_include_directories(lpexplain PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 
 lpexplain_sources(lpexplain
+  assignment_lines.cpp
+  assignment_overview.cpp
   axis.cpp
+  bayes_summary.cpp
+  bench_output.cpp
   canvas.cpp
   csv.cpp
   density.cpp
-  heaps.cpp
   json.cpp
   label_space.cpp
   layout.cpp
@@ -28,6 +31,7 @@ lpexplain_sources(lpexplain
   page.cpp
   page_rows.cpp
   plotter.cpp
+  repeated_points.cpp
   rule_drawing.cpp
   safe_text.cpp
   scatter.cpp

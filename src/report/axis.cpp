@@ -8,7 +8,7 @@
 #include <numeric>
 #include <set>
 
-#include "reason/numbers.hpp"
+#include "base/number_text.hpp"
 
 namespace lpexplain {
 namespace {

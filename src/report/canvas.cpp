@@ -7,9 +7,9 @@
 #include <functional>
 #include <utility>
 
+#include "base/lists.hpp"
 #include "lpexplain/matrix.hpp"
 #include "lpexplain/output.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {

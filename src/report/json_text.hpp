@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include "base/number_text.hpp"
 #include "lpexplain/explanation.hpp"
-#include "reason/numbers.hpp"
 
 namespace lpexplain {
 

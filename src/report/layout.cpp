@@ -1,6 +1,6 @@
 #include "report/layout.hpp"
 
-#include "support/random.hpp"
+#include "runtime/random.hpp"
 
 namespace lpexplain {
 namespace {

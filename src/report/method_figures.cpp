@@ -6,9 +6,9 @@
 #include <cmath>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "report/page_parts.hpp"
 #include "report/wording.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {

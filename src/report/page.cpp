@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
-#include "reason/members.hpp"
-#include "reason/numbers.hpp"
 #include "report/assets.hpp"
 #include "report/page_parts.hpp"
 #include "report/plotter.hpp"
 #include "report/wording.hpp"
+#include "tasks/explain/members.hpp"
 
 namespace lpexplain {
 namespace {

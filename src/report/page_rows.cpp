@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
-#include "reason/numbers.hpp"
 #include "report/page_parts.hpp"
 #include "report/wording.hpp"
 

@@ -8,10 +8,10 @@
 #include <optional>
 #include <utility>
 
-#include "reason/numbers.hpp"
+#include "base/lists.hpp"
+#include "base/number_text.hpp"
 #include "report/density.hpp"
 #include "report/rule_drawing.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {
@@ -82,34 +82,35 @@ std::string draw_legend(std::string_view group, bool with_others) {
 Plotter::Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots)
     : explanation_(explanation), edge_(edge), most_dots_(most_dots), layout_(explanation, edge) {}
 
-std::vector<Heap> Plotter::heaps_in(FeaturePair pair, const Matrix<double>& values,
-                                    std::span<const std::size_t> rows, std::size_t least) {
+std::vector<RepeatedPoint> Plotter::repeats_in(FeaturePair pair, const Matrix<double>& values,
+                                               std::span<const std::size_t> rows,
+                                               std::size_t least) {
   // Jitter both ways has spread them out.
   if (layout_[pair.first].axis.jitter() > 0 && layout_[pair.second].axis.jitter() > 0) return {};
-  return find_heaps(values, rows, explanation_.feature_columns[pair.first],
-                    explanation_.feature_columns[pair.second], least);
+  return find_repeated_points(values, rows, explanation_.feature_columns[pair.first],
+                              explanation_.feature_columns[pair.second], least);
 }
 
-std::string Plotter::mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary,
-                                LabelSpace& labels) {
+std::string Plotter::mark_repeats(FeaturePair pair, std::span<const RepeatedPoint> repeats,
+                                  bool ordinary, LabelSpace& labels) {
   const auto sampled = std::ssize(layout_[pair.first].ordinary);
   const bool estimated =
       ordinary && sampled + std::ssize(explanation_.outliers) < explanation_.table.rows;
   std::string marks;
-  for (const Heap& heap : heaps) {
-    const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(heap.values.first)),
-                       canvas::y_at(layout_[pair.second].axis.position(heap.values.second))};
+  for (const RepeatedPoint& repeat : repeats) {
+    const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(repeat.values.first)),
+                       canvas::y_at(layout_[pair.second].axis.position(repeat.values.second))};
     std::vector<LabelSite> sites;
     for (const int down : {-26, 26, -60, 60, -94, 94, -128, 128}) {
       for (const int across : {1, -1})
         sites.push_back({{spot.x + 40 * across, spot.y + down}, across});
     }
-    const auto count = static_cast<std::int64_t>(heap.count);
+    const auto count = static_cast<std::int64_t>(repeat.count);
     const std::string text = estimated ? percent_text(count, sampled) + " of ordinary rows"
                                        : count_text(count, ordinary ? "ordinary row" : "row");
     const LabelSite site = labels.add(text, ordinary ? "label" : "label strong", sites);
     marks += fmt::format(
-        R"(<path class="leader" d="M{0} {1}L{2} {3}"/><circle class="heap{4}" cx="{0}" cy="{1}" r="13"/>)",
+        R"(<path class="leader" d="M{0} {1}L{2} {3}"/><circle class="repeat{4}" cx="{0}" cy="{1}" r="13"/>)",
         spot.x, spot.y, site.spot.x - 6 * site.direction, site.spot.y, ordinary ? "" : " own");
   }
   return marks;
@@ -159,7 +160,7 @@ const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
                   strokes(spots, kept, dot_stroke), fmt::join(kept_rows, " "));
 
   auto sample = count_to<std::size_t>(x.ordinary.size());
-  backdrop.heaps = heaps_in(pair, explanation_.ordinary_values, sample, 20);
+  backdrop.repeats = repeats_in(pair, explanation_.ordinary_values, sample, 20);
   return backdrop;
 }
 
@@ -175,8 +176,8 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
     if (spot) (member ? member_spots : other_spots).push_back(*spot);
   }
   const Backdrop& ordinary = backdrop(key.pair);
-  const std::vector<Heap> own_heaps =
-      heaps_in(key.pair, explanation_.outlier_values, members, members.size() <= 10 ? 2 : 3);
+  const std::vector<RepeatedPoint> own_repeats =
+      repeats_in(key.pair, explanation_.outlier_values, members, members.size() <= 10 ? 2 : 3);
   LabelSpace labels(member_spots);
   const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
   const RuleDrawing limits =
@@ -190,8 +191,8 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
   plot.drawing += draw_others(other_spots, std::min(most_dots_ / 4, most_crosses));
   plot.drawing += draw_members(member_spots, most_dots_);
   plot.drawing += limits.lines;
-  plot.drawing += mark_heaps(key.pair, ordinary.heaps, true, labels);
-  plot.drawing += mark_heaps(key.pair, own_heaps, false, labels);
+  plot.drawing += mark_repeats(key.pair, ordinary.repeats, true, labels);
+  plot.drawing += mark_repeats(key.pair, own_repeats, false, labels);
   plot.drawing += labels.drawing();
   plot.drawing += draw_legend(legend, !other_spots.empty());
   if (const auto lost = std::ssize(members) - std::ssize(member_spots); lost > 0) {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "lpexplain/report.hpp"
-#include "report/heaps.hpp"
 #include "report/label_space.hpp"
 #include "report/layout.hpp"
+#include "report/repeated_points.hpp"
 
 namespace lpexplain {
 
@@ -33,14 +33,14 @@ class Plotter {
   /// The ordinary rows, which every plot of a pair shares.
   struct Backdrop {
     std::string drawing;
-    std::vector<Heap> heaps;
+    std::vector<RepeatedPoint> repeats;
   };
 
   const Backdrop& backdrop(FeaturePair pair);
-  std::vector<Heap> heaps_in(FeaturePair pair, const Matrix<double>& values,
-                             std::span<const std::size_t> rows, std::size_t least);
-  std::string mark_heaps(FeaturePair pair, std::span<const Heap> heaps, bool ordinary,
-                         LabelSpace& labels);
+  std::vector<RepeatedPoint> repeats_in(FeaturePair pair, const Matrix<double>& values,
+                                        std::span<const std::size_t> rows, std::size_t least);
+  std::string mark_repeats(FeaturePair pair, std::span<const RepeatedPoint> repeats, bool ordinary,
+                           LabelSpace& labels);
 
   const Explanation& explanation_;
   const SparseEdge& edge_;

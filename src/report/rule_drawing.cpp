@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reason/numbers.hpp"
+#include "base/number_text.hpp"
 #include "report/canvas.hpp"
 
 namespace lpexplain {

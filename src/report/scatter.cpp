@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "reason/rule.hpp"
+#include "data/predicate.hpp"
 #include "report/layout.hpp"
 
 namespace lpexplain {

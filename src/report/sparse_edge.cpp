@@ -5,11 +5,11 @@
 #include <utility>
 #include <vector>
 
+#include "base/progress.hpp"
+#include "base/threads.hpp"
 #include "lpexplain/report.hpp"
 #include "report/density.hpp"
 #include "report/layout.hpp"
-#include "support/progress.hpp"
-#include "support/threads.hpp"
 
 namespace lpexplain {
 namespace {

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
-#include "reason/members.hpp"
-#include "reason/numbers.hpp"
 #include "report/wording.hpp"
+#include "tasks/explain/members.hpp"
 
 namespace lpexplain {
 namespace {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
-#include "reason/numbers.hpp"
 #include "report/assets.hpp"
 #include "report/plotter.hpp"
 #include "report/wording.hpp"

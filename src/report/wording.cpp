@@ -9,8 +9,8 @@
 #include <functional>
 #include <tuple>
 
-#include "reason/numbers.hpp"
-#include "reason/rule.hpp"
+#include "base/number_text.hpp"
+#include "data/predicate.hpp"
 
 namespace lpexplain {
 

@@ -1,5 +1,5 @@
 lpexplain_test(bayes
-  SOURCES bayes_table_test.cpp classifier_test.cpp saved_classifier_test.cpp scikit_learn_test.cpp
+  SOURCES bayes_table_test.cpp classifier_test.cpp scikit_learn_test.cpp
   LIBRARIES nlohmann_json::nlohmann_json)
 
 if(TARGET lpexplain_cli)

@@ -5,7 +5,7 @@
 
 #include <charconv>
 
-#include "bayes/refusal.hpp"
+#include "support/refusal.hpp"
 
 namespace lpexplain {
 namespace {

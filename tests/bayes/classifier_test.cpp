@@ -4,8 +4,8 @@
 #include <limits>
 #include <numeric>
 
-#include "bayes/refusal.hpp"
 #include "lpexplain/bayes.hpp"
+#include "support/refusal.hpp"
 
 namespace lpexplain {
 namespace {

@@ -32,7 +32,7 @@ class SerialCells final : public FrameCells {
   std::size_t first_;
 };
 
-/// More rows than a digest holds, in uneven frames.
+/// More rows than a sample holds, in uneven frames.
 class Frames : public testing::Test {
  protected:
   Frames() {

@@ -6,7 +6,7 @@
 
 #include "gpu/host_gpu.hpp"
 #include "lpexplain/lpexplain.hpp"
-#include "pipeline/job_size.hpp"
+#include "tasks/explain/job_size.hpp"
 
 namespace lpexplain {
 namespace {
@@ -85,7 +85,7 @@ TEST(SmallGpu, RefusesAJobBeforeItsFirstStage) {
   EXPECT_THAT([&] { return exact_job.json(context); },
               testing::ThrowsMessage<DeviceError>(testing::ContainsRegex(
                   "600 outliers in 6 columns would need [0-9.]+ MB.*leave out the option exact")));
-  EXPECT_THAT(stages, testing::Each("digest"));
+  EXPECT_THAT(stages, testing::Each("sample"));
 }
 
 TEST(SmallGpu, LeavesTheJobToTheCpuUnderAuto) {

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "base/lists.hpp"
 #include "io/cell.hpp"
 #include "io/decode.hpp"
 #include "io/open.hpp"
@@ -16,7 +17,6 @@
 #include "io/simd.hpp"
 #include "io/split.hpp"
 #include "lpexplain/error.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain::test {
 namespace {

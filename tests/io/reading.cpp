@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "lpexplain/error.hpp"
 #include "support/files.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain::test {
 

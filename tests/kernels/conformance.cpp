@@ -6,7 +6,7 @@
 #include "cpu/cpu_backend.hpp"
 #include "gpu/host_gpu.hpp"
 #include "lpexplain/error.hpp"
-#include "pipeline/gpu.hpp"
+#include "runtime/gpu.hpp"
 
 namespace lpexplain {
 namespace {

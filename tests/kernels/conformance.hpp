@@ -10,8 +10,8 @@
 #include <optional>
 #include <string>
 
-#include "support/engine.hpp"
-#include "support/random.hpp"
+#include "runtime/engine.hpp"
+#include "runtime/random.hpp"
 
 namespace lpexplain {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "detect/row_forest.hpp"
 #include "kernels/conformance.hpp"
-#include "score/cuts.hpp"
-#include "score/score.hpp"
-#include "support/isolation.hpp"
+#include "model/cuts.hpp"
+#include "model/isolation.hpp"
+#include "model/pair_scorer.hpp"
+#include "model/row_forest.hpp"
 
 namespace lpexplain {
 namespace {

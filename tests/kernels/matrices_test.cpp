@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "kernels/conformance.hpp"
-#include "support/lists.hpp"
 
 namespace lpexplain {
 namespace {

@@ -21,7 +21,7 @@ def result(pumps):
 
 @pytest.fixture(scope="session")
 def plant():
-    """More rows than a digest holds, and a column for each of the readers' rules."""
+    """More rows than a sample holds, and a column for each of the readers' rules."""
     rows = 50_000
     random = np.random.default_rng(1)
     frame = pd.DataFrame(random.normal(size=(rows, 4)).round(4), columns=list("abcd"))

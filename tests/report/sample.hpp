@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "reason/staged.hpp"
+#include "stages/rules/staged.hpp"
 
 namespace lpexplain::test {
 

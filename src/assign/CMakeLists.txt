@@ -1,9 +1,0 @@
-lpexplain_sources(lpexplain
-  assign.cpp
-  assignment_lines.cpp
-  assignment_overview.cpp
-  claims.cpp
-  forests.cpp
-  make_model.cpp
-  model_format.cpp
-  territory.cpp)

@@ -1,0 +1,45 @@
+#include "base/threads.hpp"
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace lpexplain {
+
+void with_threads(int threads, const std::function<void()>& work) {
+  if (threads <= 0 || threads == tbb::this_task_arena::max_concurrency()) {
+    work();
+    return;
+  }
+  // An arena alone never gets more threads than cores.
+  std::optional<tbb::global_control> allowance;
+  if (threads > tbb::info::default_concurrency()) {
+    allowance.emplace(tbb::global_control::max_allowed_parallelism, threads);
+  }
+  tbb::task_arena(threads).execute(work);
+}
+
+std::size_t thread_count() {
+  return static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count == 1) {
+    body(0);
+    return;
+  }
+  tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) { body(index); });
+}
+
+void parallel_blocks(std::size_t count, std::size_t block,
+                     const std::function<void(std::size_t, std::size_t)>& body) {
+  parallel_for((count + block - 1) / block, [&](std::size_t index) {
+    body(index * block, std::min(count, (index + 1) * block));
+  });
+}
+
+}  // namespace lpexplain

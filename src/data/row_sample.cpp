@@ -1,0 +1,107 @@
+#include "data/row_sample.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/lists.hpp"
+#include "base/threads.hpp"
+#include "runtime/random.hpp"
+#include "view.hpp"
+
+namespace lpexplain {
+namespace {
+
+using HashedRow = std::pair<std::uint32_t, RowNumber>;
+
+constexpr HashedRow no_bar{std::numeric_limits<std::uint32_t>::max(),
+                           std::numeric_limits<RowNumber>::max()};
+
+/// Row r's hash is word r mod 4 of block r / 4.
+RandomBlock row_hashes(std::uint64_t seed, RowNumber row) {
+  return random_block(seed, Purpose::row_order, static_cast<std::uint64_t>(row / 4), 0);
+}
+
+struct LowestHashes {
+  std::vector<RowNumber> rows;  ///< Ascending.
+  HashedRow bar = no_bar;       ///< The rows are those below it.
+};
+
+/// The ordinary rows that hash to `limit` or less, ascending.
+std::vector<HashedRow> rows_hashing_to(std::uint32_t limit, RowNumber rows,
+                                       const std::vector<RowNumber>& outliers, std::uint64_t seed) {
+  constexpr std::size_t block = 1 << 16;
+  std::vector<std::vector<HashedRow>> found(divide_up(rows, block));
+  parallel_blocks(rows, block, [&](RowNumber begin, RowNumber end) {
+    std::vector<HashedRow>& kept = found[begin / block];
+    auto outlier = std::ranges::lower_bound(outliers, begin);
+    RandomBlock hashes{};
+    for (RowNumber row = begin; row < end; ++row) {
+      if (row % 4 == 0) hashes = row_hashes(seed, row);
+      if (outlier != outliers.end() && *outlier == row) {
+        ++outlier;
+      } else if (hashes.v[row % 4] <= limit) {
+        kept.emplace_back(hashes.v[row % 4], row);
+      }
+    }
+  });
+  for (std::size_t k = 1; k < found.size(); ++k)
+    found[0].insert(found[0].end(), found[k].begin(), found[k].end());
+  return std::move(found.at(0));
+}
+
+LowestHashes lowest_hashes(RowNumber rows, const std::vector<RowNumber>& outliers,
+                           std::uint64_t seed) {
+  // Hashes are uniform, so a limit a little above the expected one nearly always finds enough.
+  std::vector<HashedRow> kept;
+  double share = 1.03 * most_sampled_rows / static_cast<double>(rows - std::ssize(outliers));
+  for (bool all = false; !all && kept.size() <= most_sampled_rows; share *= 2) {
+    all = share >= 1;
+    kept = rows_hashing_to(all ? no_bar.first : static_cast<std::uint32_t>(share * 0x1p32), rows,
+                           outliers, seed);
+  }
+  LowestHashes lowest;
+  if (kept.size() > most_sampled_rows) lowest.bar = nth_of(kept, most_sampled_rows);
+  lowest.rows.reserve(kept.size());
+  for (const HashedRow& row : kept) {
+    if (row < lowest.bar) lowest.rows.push_back(row.second);
+  }
+  return lowest;
+}
+
+}  // namespace
+
+RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
+                      std::uint64_t seed, const Context& context) {
+  const LowestHashes lowest = lowest_hashes(table.info().rows, outliers, seed);
+  std::vector<RowNumber> rows(outliers.size() + lowest.rows.size());
+  std::ranges::merge(outliers, lowest.rows, rows.begin());
+
+  RowSample sample;
+  std::vector<std::size_t> outlier_places, ordinary_places;
+  ordinary_places.reserve(lowest.rows.size());
+  for (std::size_t place = 0; place < rows.size(); ++place) {
+    const RowNumber row = rows[place];
+    const std::size_t outlier = outlier_places.size();
+    if (outlier == outliers.size() || outliers[outlier] != row) {
+      ordinary_places.push_back(place);
+      continue;
+    }
+    outlier_places.push_back(place);
+    if (HashedRow{row_hashes(seed, row).v[row % 4], row} < lowest.bar) {
+      sample.sampled_outliers.push_back(outlier);
+    }
+  }
+  RandomStream random(seed, Purpose::row_shuffle, 0);
+  for (std::size_t left = ordinary_places.size(); left > 1; --left) {
+    random.draw(std::span(ordinary_places).first(left));
+  }
+
+  const Matrix<double> values = table.fetch(context, rows);
+  sample.outliers = pick_rows(values, outlier_places);
+  sample.ordinary = pick_rows(values, ordinary_places);
+  for (const std::size_t place : ordinary_places) sample.ordinary_rows.push_back(rows[place]);
+  sample.whole = lowest.bar == no_bar;
+  return sample;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "lpexplain/context.hpp"
+#include "lpexplain/matrix.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain {
+
+/// Enough for 128 trees of 256 rows to share none.
+inline constexpr std::size_t most_sampled_rows = 32'768;
+
+/// All that the stages see of a table: the outliers, and the ordinary rows with the lowest
+/// hash(seed, row). So the result does not depend on how the table is stored or cut up, and the
+/// work does not grow with its length.
+struct RowSample {
+  Matrix<double> outliers;  ///< In row order, x features.
+  Matrix<double> ordinary;  ///< In random order, x features.
+  std::vector<RowNumber> ordinary_rows;
+  /// The outliers that a sample of all rows, drawn like `ordinary`, would hold.
+  std::vector<std::size_t> sampled_outliers;
+  bool whole = false;  ///< Every row of the table is here.
+};
+
+/// `outliers` ascend, and lie within the table.
+RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
+                      std::uint64_t seed, const Context& context);
+
+}  // namespace lpexplain

@@ -1,1 +1,0 @@
-lpexplain_sources(lpexplain detect.cpp row_forest.cpp)

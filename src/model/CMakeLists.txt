@@ -1,0 +1,14 @@
+lpexplain_sources(lpexplain
+  column_scale.cpp
+  column_warp.cpp
+  cuts.cpp
+  group_density.cpp
+  ordinary_model.cpp
+  pair_scorer.cpp
+  row_describer.cpp
+  row_forest.cpp
+  scores.cpp
+  screen.cpp
+  tiles.cpp
+  tree_samples.cpp
+  usual_values.cpp)

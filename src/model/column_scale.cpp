@@ -1,0 +1,67 @@
+#include "model/column_scale.hpp"
+
+#include <cmath>
+
+#include "base/lists.hpp"
+#include "base/threads.hpp"
+
+namespace lpexplain {
+namespace {
+
+constexpr std::size_t enough_values = 255;
+
+/// The first `enough_values` results of `measure` that are not NaN.
+template <class Measure>
+std::vector<double> first_measures(std::size_t column, RowStack stack, const Measure& measure) {
+  std::vector<double> values;
+  for (const RowRange& rows : stack) {
+    for (std::size_t row = rows.first; row < rows.last && values.size() < enough_values; ++row) {
+      const double value = measure(rows.matrix(row, column) / 2);
+      if (!std::isnan(value)) values.push_back(value);
+    }
+  }
+  return values;
+}
+
+ColumnScale fit_scale(std::size_t column, RowStack rows) {
+  ColumnScale scale{.column = column};
+  const auto halves = first_measures(column, rows, [](double half) { return half; });
+  if (halves.empty()) return scale;
+  scale.half_centre = median_of<double>(halves);
+  // A column that is mostly one value takes its spread from the others.
+  const auto distances = first_measures(column, rows, [&](double half) {
+    return half == scale.half_centre ? std::nan("") : std::abs(half - scale.half_centre);
+  });
+  // The lower quartile, so that one wild value of two is not the measure.
+  if (!distances.empty()) scale.half_spread = nth_of(distances, distances.size() / 4);
+  return scale;
+}
+
+}  // namespace
+
+std::vector<ColumnScale> fit_scales(std::span<const std::size_t> columns, RowStack rows) {
+  std::vector<ColumnScale> scales;
+  for (const std::size_t column : columns) scales.push_back(fit_scale(column, rows));
+  return scales;
+}
+
+Matrix<float> scaled_columns(std::span<const ColumnScale> scales, RowStack stack) {
+  std::size_t total = 0;
+  for (const RowRange& rows : stack) total += rows.last - rows.first;
+  Matrix<float> result(scales.size(), total);
+  std::size_t offset = 0;
+  for (const RowRange& rows : stack) {
+    constexpr std::size_t rows_per_task = 512;
+    parallel_blocks(rows.last - rows.first, rows_per_task, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t k = 0; k < scales.size(); ++k) {
+        for (std::size_t row = begin; row < end; ++row) {
+          result(k, offset + row) = scales[k](rows.matrix(rows.first + row, scales[k].column));
+        }
+      }
+    });
+    offset += rows.last - rows.first;
+  }
+  return result;
+}
+
+}  // namespace lpexplain

@@ -1,1 +1,0 @@
-lpexplain_sources(lpexplain refine.cpp stories.cpp)

@@ -1,0 +1,182 @@
+// The summary and the page: counts, and the oddest rows.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/lists.hpp"
+#include "base/number_text.hpp"
+#include "lpexplain/assign_report.hpp"
+#include "lpexplain/output.hpp"
+#include "lpexplain/report.hpp"
+#include "report/wording.hpp"
+#include "tasks/assign/chance.hpp"
+
+namespace lpexplain {
+namespace {
+
+bool is_odder(const Assignment& a, const Assignment& b) {
+  return a.score != b.score ? a.score > b.score : a.row < b.row;
+}
+
+/// An explanation without outliers, for the page and for its phrases.
+Explanation empty_explanation(const ExplanationModel& model, TableInfo table) {
+  table.features = model.features;
+  table.skipped_columns.clear();
+  return {.table = std::move(table),
+          .features = model.features,
+          .feature_columns = count_to<std::size_t>(model.features.size()),
+          .judged = true};
+}
+
+std::string known_reason(const KnownGroup& group) {
+  return fmt::format("Like {} when the model was made: {}",
+                     count_text(static_cast<std::int64_t>(group.size), "row"), group.reason);
+}
+
+}  // namespace
+
+AssignmentReport::AssignmentReport(const ExplanationModel& model, TableInfo table)
+    : model_(model), table_(std::move(table)), known_(model.groups.size()) {}
+
+void AssignmentReport::add(const AssignedRows& assigned) {
+  for (std::size_t k = 0; k < assigned.rows.size(); ++k) {
+    const Assignment& row = assigned.rows[k];
+    if (row.status == RowStatus::ordinary) {
+      ++ordinary_;
+      unscored_ += row.best_pair ? 0 : 1;
+      continue;
+    }
+    if (row.status == RowStatus::novel && row.best_pair) ++new_by_pair_[*row.best_pair];
+    auto& [count, oddest] = row.status == RowStatus::known ? known_.at(row.group) : new_;
+    ++count;
+    const std::span<const double> values = assigned.values.row(k);
+    oddest.push_back({row, {values.begin(), values.end()}});
+    std::ranges::push_heap(oddest, is_odder, &OddRow::assignment);
+    if (oddest.size() > most_rows_shown) {
+      std::ranges::pop_heap(oddest, is_odder, &OddRow::assignment);
+      oddest.pop_back();
+    }
+  }
+}
+
+std::int64_t AssignmentReport::known_count() const {
+  std::int64_t count = 0;
+  for (const Pile& pile : known_) count += pile.count;
+  return count;
+}
+
+std::vector<std::string> AssignmentReport::opening() const {
+  const std::int64_t rows = ordinary_ + known_count() + new_.count;
+  std::vector sentences{fmt::format("{}: {} ordinary, {} in known groups, {} odd in a new way.",
+                                    count_text(rows, "row"), count_text(ordinary_),
+                                    count_text(known_count()), count_text(new_.count))};
+  if (new_.count > 0) {
+    sentences.push_back(
+        fmt::format("The new ones are {} of all; chance alone gives up to about {:.0f}%.",
+                    percent_text(new_.count, rows), 100 * chance_of_standing_alone(model_)));
+  }
+  if (unscored_ > 0) {
+    sentences.push_back(fmt::format("Among the ordinary, too many values are missing to judge {}.",
+                                    count_text(unscored_, "row")));
+  }
+  return sentences;
+}
+
+std::vector<FeaturePair> AssignmentReport::common_new_pairs() const {
+  constexpr std::size_t most_pairs = 5;
+  std::vector<FeaturePair> pairs;
+  for (const auto& [pair, count] : new_by_pair_) {
+    if (10 * count >= new_.count) pairs.push_back(pair);
+  }
+  std::ranges::stable_sort(pairs, {}, [&](FeaturePair pair) { return -new_by_pair_.at(pair); });
+  pairs.resize(std::min(pairs.size(), most_pairs));
+  return pairs;
+}
+
+std::string AssignmentReport::summary() const {
+  const Explanation frame = empty_explanation(model_, table_);
+  std::vector<std::string> lines = opening();
+  for (const auto& [level, text] : table_.notes) {
+    const bool warning = level == Note::Level::warning;
+    lines.insert(warning ? lines.begin() : lines.end(), (warning ? "Warning: " : "Note: ") + text);
+  }
+  const auto add_pile = [&](const std::string& title, const Pile& pile) {
+    const Assignment& oddest =
+        std::ranges::min_element(pile.oddest, is_odder, &OddRow::assignment)->assignment;
+    lines.insert(lines.end(),
+                 {"", fmt::format("{}: {}", title, count_text(pile.count, "row")),
+                  fmt::format("  Oddest: {}: {}", row_phrase(frame, oddest), oddest.reason.text)});
+  };
+  for (std::size_t g = 0; g < known_.size(); ++g) {
+    if (known_[g].count == 0) continue;
+    add_pile(fmt::format("Group {}", g + 1), known_[g]);
+    lines.insert(lines.end() - 1, "  " + known_reason(model_.groups[g]));
+  }
+  if (new_.count > 0) add_pile("New", new_);
+  for (const FeaturePair pair : common_new_pairs()) {
+    lines.insert(lines.end() - 1, fmt::format("  {} in {}", count_text(new_by_pair_.at(pair)),
+                                              pair_phrase(frame, pair)));
+  }
+  std::string text;
+  for (const std::string& line : lines) text += terminal_text(line) + '\n';
+  return text;
+}
+
+std::string AssignmentReport::html(std::string title) const {
+  Explanation page = empty_explanation(model_, table_);
+  page.ordinary_values = model_.ordinary_values;
+  PageOptions options{std::move(title), opening()};
+  std::map<RowNumber, std::pair<const OddRow*, std::size_t>> shown;  // With each one's section.
+  const auto add_section = [&](std::string name, Group group, const Pile& pile,
+                               const auto& belongs) {
+    for (const OddRow& odd : pile.oddest) {
+      if (belongs(odd.assignment) &&
+          shown.try_emplace(odd.assignment.row, &odd, page.groups.size()).second) {
+        ++group.size;
+      }
+    }
+    if (group.size == 0) return;
+    group.clear = true;
+    page.groups.push_back(std::move(group));
+    options.group_titles.push_back(std::move(name));
+  };
+  const auto any_row = [](const Assignment& /*row*/) { return true; };
+
+  for (std::size_t g = 0; g < known_.size(); ++g) {
+    Group group{.reason = {.text = known_reason(model_.groups[g])}};
+    for (const KnownPlot& plot : model_.groups[g].plots) group.plots.push_back({plot.features});
+    add_section(fmt::format("Group {}", g + 1), std::move(group), known_[g], any_row);
+  }
+  for (const FeaturePair pair : common_new_pairs()) {
+    add_section(
+        "New: " + pair_phrase(page, pair),
+        {.plots = {{pair}},
+         .reason = {.text =
+                        "Odd in this plot, in no known way. Rows on the rim of the ordinary ones "
+                        "may be so by chance"}},
+        new_, [&](const Assignment& row) { return row.best_pair == pair; });
+  }
+  add_section("New: scattered",
+              {.reason = {.text = "Odd in no known way, and in no plot that many of them share"}},
+              new_, any_row);
+
+  page.outlier_values = Matrix<double>(shown.size(), model_.features.size());
+  for (const auto& [row, entry] : shown) {
+    const auto& [odd, section] = entry;
+    std::ranges::copy(odd->values, page.outlier_values.row(page.outliers.size()).begin());
+    page.outliers.emplace_back(odd->assignment).group = section;
+  }
+  page.table.rows = std::ssize(shown) + static_cast<RowNumber>(page.ordinary_values.rows());
+  options.opening.emplace_back("The ordinary rows in the plots are the model's.");
+  if (std::ssize(shown) < known_count() + new_.count) {
+    options.opening.push_back(fmt::format("Of each kind, only the {} oddest rows are shown.",
+                                          count_text(most_rows_shown)));
+  }
+  return to_html(page, options);
+}
+
+}  // namespace lpexplain

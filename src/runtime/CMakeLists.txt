@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain devices.cpp engine.cpp gpu.cpp limits.cpp)

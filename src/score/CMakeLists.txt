@@ -1,1 +1,0 @@
-lpexplain_sources(lpexplain cuts.cpp samples.cpp score.cpp screen.cpp tiles.cpp)

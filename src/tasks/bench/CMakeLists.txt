@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain compare_devices.cpp crossover.cpp differences.cpp)

@@ -1,0 +1,1 @@
+lpexplain_test(base SOURCES number_text_test.cpp)

@@ -1,0 +1,1 @@
+lpexplain_test(data SOURCES array_table_test.cpp)

@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <set>
+
+#include "lpexplain/assign.hpp"
+#include "persist/model_file.hpp"
+#include "support/files.hpp"
+#include "support/refusal.hpp"
+#include "tasks/assign/two_faults.hpp"
+
+namespace lpexplain::test {
+namespace {
+
+/// Saved by the first release, through keep_model.py.
+std::string kept_model() { return read_file(source_path("tests/persist/model_v1.json")); }
+
+auto assigning_with(const std::string& text) {
+  return [text] { return assign(ExplanationModel::from_json(text), reading_table({{}})); };
+}
+
+// The scores hold only while a seed and the same rows grow the same forests.
+TEST(SavedModel, Version1StillGivesItsResults) {
+  const ExplanationModel model = ExplanationModel::from_json(kept_model());
+  EXPECT_THAT(model.missing.added, testing::ElementsAre("-99"));
+  const auto results =
+      ModelJson::parse(read_file(source_path("tests/persist/model_v1_results.json")));
+  std::set<RowStatus> seen;
+  for (const ModelJson& kept : results) {
+    SCOPED_TRACE(kept.dump());
+    const Assignment row = assign(model, reading_table({kept["values"].get<Reading>()})).at(0);
+    seen.insert(row.status);
+    EXPECT_EQ(row_status_name(row.status), kept["status"].get<std::string>());
+    EXPECT_NEAR(row.score.value_or(0), kept["score"], 1e-5);
+    EXPECT_NEAR(row.rarity.value_or(0), kept["rarity"], 1e-5);
+    if (row.status != RowStatus::known) continue;
+    EXPECT_EQ(row.group + 1, kept["group"]);
+    EXPECT_NEAR(row.probability.value_or(0), kept["probability"], 1e-5);
+  }
+  EXPECT_EQ(seen.size(), 3);
+}
+
+TEST(SavedModel, KeepsEveryValueExactly) {
+  ExplanationModel model = make_model(explain_two_faults(200, {.seed = ~std::uint64_t{0}}));
+  std::ranges::copy(Reading{std::nan(""), 1e308, 5e-324, -3, 0x1p60},
+                    model.ordinary_values.row(99).begin());
+  ExplanationModel loaded = ExplanationModel::from_json(model.to_json());
+  EXPECT_EQ(loaded.to_json(), model.to_json());
+  EXPECT_EQ(loaded.seed, model.seed);
+  EXPECT_TRUE(std::isnan(loaded.ordinary_values(99, 0)));
+  loaded.ordinary_values(99, 0) = model.ordinary_values(99, 0) = 0;
+  EXPECT_EQ(loaded.ordinary_values, model.ordinary_values);
+  EXPECT_EQ(loaded.groups.at(1).plots.at(0).members, model.groups.at(1).plots.at(0).members);
+}
+
+TEST(SavedModel, RefusesDamageOtherFormatsAndLaterVersions) {
+  ModelJson file = ModelJson::parse(kept_model());
+  file["model"]["ordinary_values"][2][7] = 0.123;
+  EXPECT_THAT(assigning_with(file.dump()), is_refused_with("checksum"));
+  file["version"] = 2;
+  EXPECT_THAT(assigning_with(file.dump()), is_refused_with("later release"));
+  EXPECT_THAT(assigning_with(kept_model().substr(0, 2000)), is_refused_with("damaged"));
+  EXPECT_THAT(assigning_with(NaiveBayes({{"x"}}).to_json()), is_refused_with("explain --model"));
+}
+
+TEST(SavedModel, RefusesNonsenseUnderAGoodChecksum) {
+  for (const auto& [path, value] : std::vector<std::pair<std::string, ModelJson>>{
+           {"/features", ModelJson::array()},
+           {"/seed", "-1"},
+           {"/trees", 0},
+           {"/sample", 1'000'000'000},
+           {"/top_pairs", 0},
+           {"/ordinary_values/1", {1, 2}},
+           {"/ordinary_values/1/0", "text"},
+           {"/groups/0/plots/0/features/1", 5},
+           {"/groups/0/plots/0/members", ModelJson::parse("[[], []]")},
+           {"/groups/0/plots/0/members/0/0", nullptr},
+           {"/classifier/classes/1", "7"},
+       }) {
+    ModelJson model = ModelJson::parse(kept_model())["model"];
+    model.at(ModelJson::json_pointer(path)) = value;
+    EXPECT_THROW(assigning_with(seal_model({"lpexplain-model", 1}, model))(), InputError) << path;
+  }
+}
+
+}  // namespace
+}  // namespace lpexplain::test

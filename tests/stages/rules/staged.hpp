@@ -1,0 +1,95 @@
+// Explanations whose groups and plots are given, so that a test of reasons or reports does not
+// depend on what the engine finds.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lpexplain/explanation.hpp"
+#include "runtime/random.hpp"
+#include "stages/rules/reasons.hpp"
+
+namespace lpexplain::test {
+
+using Cells = std::vector<double>;
+
+/// A table that grows by rows: ordinary ones, and groups of outliers.
+class Stage {
+ public:
+  explicit Stage(std::vector<std::string> names) : names_(std::move(names)) {}
+
+  double uniform(double low, double high) { return low + (high - low) * random_.unit(); }
+
+  /// Bell-shaped with deviation 1, and never beyond 6.
+  double normal() {
+    double sum = 0;
+    for (int k = 0; k < 12; ++k) sum += random_.unit();
+    return sum - 6;
+  }
+
+  /// `make_row` gives the Cells of one row.
+  void add_ordinary(std::size_t count, const auto& make_row) {
+    for (std::size_t k = 0; k < count; ++k) {
+      ordinary_.push_back(std::ssize(rows_));
+      rows_.push_back(make_row());
+    }
+  }
+
+  void add_group(std::size_t count, FeaturePair pair, const auto& make_row,
+                 std::optional<bool> clear = true) {
+    for (std::size_t k = 0; k < count; ++k) {
+      Outlier outlier{.row = std::ssize(rows_), .group = staged_.groups.size(), .clear = clear};
+      const Cells& cells = rows_.emplace_back(make_row());
+      if (!std::isnan(cells[pair.first]) && !std::isnan(cells[pair.second])) {
+        outlier.best_pair = outlier.shown_pair = pair;
+        outlier.score = uniform(0.6, 0.9);
+        if (clear) outlier.rarity = *clear ? 0.004 : 0.3;
+      }
+      staged_.outliers.push_back(outlier);
+    }
+    staged_.groups.push_back({.size = count, .clear = clear, .plots = {{pair, 1, 0.98}}});
+    staged_.judged = clear.has_value();
+  }
+
+  /// With reasons. Its sample is the first `most_sampled` ordinary rows.
+  Explanation explain(std::size_t most_sampled = 33'000) {
+    values_ = Matrix<double>(rows_.size(), names_.size());
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      std::ranges::copy(rows_[row], values_.row(row).begin());
+    }
+    const ArrayTable whole = table();
+    Explanation explanation = staged_;
+    explanation.table = whole.info();
+    explanation.outlier_rule = "row number";
+    explanation.features = names_;
+    explanation.feature_columns.resize(names_.size());
+    std::iota(explanation.feature_columns.begin(), explanation.feature_columns.end(), 0);
+    std::vector<RowNumber> outliers(explanation.outliers.size());
+    std::ranges::transform(explanation.outliers, outliers.begin(), &Outlier::row);
+    explanation.outlier_values = whole.fetch({}, outliers);
+    explanation.ordinary_rows = ordinary_;
+    explanation.ordinary_rows.resize(std::min(most_sampled, ordinary_.size()));
+    explanation.ordinary_values = whole.fetch({}, explanation.ordinary_rows);
+    add_reasons(explanation, whole, {});
+    return explanation;
+  }
+
+  /// Valid after `explain`.
+  [[nodiscard]] ArrayTable table() const { return ArrayTable(values_, names_); }
+
+ private:
+  std::vector<std::string> names_;
+  RandomStream random_{7, Purpose::generated_table, 0};
+  std::vector<Cells> rows_;
+  std::vector<RowNumber> ordinary_;
+  Matrix<double> values_;
+  Explanation staged_;
+};
+
+}  // namespace lpexplain::test

@@ -1,1 +1,0 @@
-lpexplain_test(table SOURCES array_table_test.cpp)

@@ -1,0 +1,1 @@
+lpexplain_test(explain SOURCES scale_test.cpp stages_test.cpp)
