@@ -3,7 +3,7 @@
 #include "lpexplain/detect.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
-#include "model/ordinary_model.hpp"
+#include "stages/score/score.hpp"
 
 namespace lpexplain::bench {
 namespace {
@@ -16,8 +16,11 @@ PlantedTable million_rows(std::size_t features, std::size_t outliers) {
 void time_score_stage(const Run& run) {
   const PlantedTable planted = million_rows(100, 10'000);
   const RowSample sample = sample_rows(ArrayTable(planted.values), planted.outliers.rows, 0, {});
-  const ForestInput input = make_forest_input({}, sample, count_to<std::size_t>(100));
-  run.time(495'000, [&] { score_pairs(run.engine, input.options, input.training, input.queries); });
+  const OrdinaryModel model(sample, count_to<ColumnNumber>(100));
+  const ForestOptions forest = forest_options({}, model.controls());
+  const Matrix<float> queries =
+      model.scaled({{sample.outliers}, {sample.ordinary, 0, model.controls()}});
+  run.time(495'000, [&] { score_pairs(run.engine, forest, model.training(), queries); });
 }
 
 /// The job opens a back end of its own. Events on this one's idle stream still time it from end to

@@ -6,7 +6,7 @@
 #include "cases.hpp"
 #include "cpu/cpu_backend.hpp"
 #include "lpexplain/error.hpp"
-#include "runtime/gpu.hpp"
+#include "tasks/devices/devices.hpp"
 
 namespace lpexplain::bench {
 namespace {

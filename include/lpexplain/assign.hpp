@@ -48,6 +48,10 @@ struct ExplanationModel {
   /// unless the explanation was exact.
   bool screens = false;
 
+  /// At most this share of ordinary rows are called new, by chance. It is stricter than for an
+  /// explanation's outliers, as nearly all new rows are ordinary, but few controls limit it.
+  [[nodiscard]] double chance_level() const;
+
   /// The format "lpexplain-model". It loads to the same results.
   [[nodiscard]] std::string to_json() const;
   /// Throws InputError if `json` is damaged, of another format, or from a later release.

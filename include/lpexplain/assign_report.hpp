@@ -46,7 +46,7 @@ class AssignmentReport {
   /// The rows of one known group, or the new ones.
   struct Pile {
     std::int64_t count = 0;
-    std::vector<OddRow> oddest;  ///< A heap, with the least odd on top.
+    std::vector<OddRow> oddest;  ///< A priority queue, with the least odd on top.
   };
 
   [[nodiscard]] std::int64_t known_count() const;

@@ -1,25 +1,19 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "lpexplain/cause.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "lpexplain/matrix.hpp"
 #include "lpexplain/options.hpp"
 #include "lpexplain/reason.hpp"
 #include "lpexplain/table.hpp"
 
 namespace lpexplain {
-
-/// Two positions in Explanation::features, the lower first.
-struct FeaturePair {
-  std::size_t first = 0;
-  std::size_t second = 0;
-  auto operator<=>(const FeaturePair&) const = default;
-};
 
 struct Plot {
   FeaturePair features;
@@ -32,7 +26,7 @@ struct Group {
   std::size_t size = 0;
   std::optional<bool> clear;  ///< At least half its outliers are. Empty: too few rows to judge.
   std::vector<Plot> plots;    ///< Best first. Empty only if no pair can draw its rows.
-  GroupReason reason;
+  Cause reason;
 };
 
 struct Outlier {
@@ -46,7 +40,7 @@ struct Outlier {
   std::optional<double> score;   ///< In `shown_pair`, unscaled.
   std::optional<double> rarity;  ///< The share of ordinary rows that score as high there.
   std::optional<bool> clear;     ///< Searching the pairs could not alone have produced it.
-  RowReason reason;
+  Cause reason;
 };
 
 /// What stage 6 chose under one budget.
@@ -76,7 +70,7 @@ struct Explanation {
   std::string outlier_rule;           ///< Outliers::rule.
   Options options;                    ///< As given.
   std::vector<std::string> features;  ///< The columns that were searched.
-  std::vector<std::size_t> feature_columns;  ///< Their positions in `table.features`.
+  std::vector<ColumnNumber> feature_columns;  ///< Their numbers in `table`, ascending.
   /// False if there are too few ordinary rows for verdicts.
   bool judged = false;
 
@@ -97,6 +91,10 @@ struct Explanation {
   /// For each group, its incrimination by the first 1, 2, ... of `global_plots`.
   std::vector<std::vector<double>> global_incrimination;
   std::optional<StageArrays> arrays;  ///< With Options::keep_arrays.
+
+  [[nodiscard]] ColumnPair columns_of(FeaturePair pair) const {
+    return {feature_columns[pair.first], feature_columns[pair.second]};
+  }
 };
 
 }  // namespace lpexplain

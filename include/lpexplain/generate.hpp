@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lpexplain/context.hpp"
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "lpexplain/matrix.hpp"
 #include "lpexplain/table.hpp"
 

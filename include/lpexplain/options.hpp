@@ -27,14 +27,15 @@ enum class Scorer {
 
 /// A part of Method::refined that can be left out, to see what it adds.
 enum class Step {
-  insertion,  ///< Without it, the classic forest, on all rows.
-  warp,       ///< Evening out skewed columns.
-  sharpen,    ///< More trees for the pairs that are close.
-  embed,      ///< Stage 2. Without it, a pair is like itself alone.
-  cluster,    ///< Stages 2 to 4. Without them, stage 5 starts from pairs picked greedily.
-  refine,     ///< Stage 5. Without it, the candidate of the lowest cost stands.
-  stories,    ///< The part of stage 5 that looks at where rows lie.
-  weights,    ///< Stage 6's programme. Without it, plots are picked among all pairs.
+  insertion,          ///< Without it, the classic forest, on all rows.
+  warp,               ///< Evening out skewed columns.
+  sharpen,            ///< More trees for the pairs that are close.
+  embed,              ///< Stage 2. Without it, a pair is like itself alone.
+  cluster,            ///< Stages 2 to 4. Without them, stage 5 starts from pairs picked greedily.
+  refine,             ///< Stage 5. Without it, the candidate of the lowest cost stands.
+  regroup,            ///< The part of stage 5 that looks at where rows lie.
+  weights,            ///< Stage 6's programme. Without it, plots are picked among all pairs.
+  stories = regroup,  ///< Its other name.
 };
 
 /// By the enumerators' names. The parsers throw InputError, which lists the choices.

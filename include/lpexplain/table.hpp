@@ -6,11 +6,12 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "lpexplain/cause.hpp"
 #include "lpexplain/context.hpp"
 #include "lpexplain/matrix.hpp"
-#include "lpexplain/reason.hpp"
 
 namespace lpexplain {
 
@@ -40,6 +41,27 @@ struct TableInfo {
   std::string id_column;    ///< Empty if rows have no id.
   std::string time_column;  ///< Empty if rows have no date.
   std::vector<Note> notes;
+  std::vector<std::string> categories;  ///< Their numbers follow those of the features.
+
+  [[nodiscard]] bool is_category(ColumnNumber column) const { return column >= features.size(); }
+  [[nodiscard]] const std::string& name_of(ColumnNumber column) const {
+    return is_category(column) ? categories.at(column - features.size()) : features[column];
+  }
+};
+
+/// Some cells of a category. The dictionary holds their own values only, so it is never longer than
+/// they are, however many values the column has.
+struct CategoryCells {
+  static constexpr std::int32_t missing = -1;
+
+  std::vector<std::string> values;  ///< Distinct.
+  std::vector<std::int32_t> codes;  ///< For each cell: a position in `values`, or `missing`.
+
+  /// Empty if the cell is missing.
+  [[nodiscard]] std::string_view text(std::size_t cell) const {
+    return codes[cell] == missing ? std::string_view() : values[codes[cell]];
+  }
+  bool operator==(const CategoryCells&) const = default;
 };
 
 /// How people find a row.
@@ -54,10 +76,8 @@ struct Batch {
   RowNumber first_row = 0;
   std::size_t rows = 0;
   std::vector<std::span<const double>> columns;  ///< One for each feature asked for.
+  std::span<const CategoryCells> categories;     ///< One for each category asked for.
 };
-
-/// As Rule::clauses, but with positions in TableInfo::features.
-using RowFilter = std::vector<std::vector<Threshold>>;
 
 /// Rows of numbers that can be read more than once. A missing cell is NaN; no cell is infinite.
 class Table {

@@ -1,11 +1,13 @@
 #include "base/number_text.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <ctime>
 #include <limits>
 
 namespace lpexplain {
@@ -68,6 +70,13 @@ std::string percent_text(std::int64_t part, std::int64_t whole) {
   const double percent = 100 * static_cast<double>(part) / static_cast<double>(whole);
   const double shown = part < whole ? std::min(round_to_digits(percent, 2), 99.0) : 100;
   return fmt::format("{:.{}f}%", shown, std::max(0, 1 - decimal_exponent(shown)));
+}
+
+std::string time_text(double seconds) {
+  const auto whole = static_cast<std::time_t>(std::floor(seconds));
+  const std::tm time = fmt::gmtime(whole);
+  return whole % 86400 == 0 ? fmt::format("{:%Y-%m-%d}", time)
+                            : fmt::format("{:%Y-%m-%d %H:%M:%S}", time);
 }
 
 }  // namespace lpexplain

@@ -31,4 +31,7 @@ std::string count_text(std::int64_t count, std::string_view noun);
 /// Such as "1.4%". It reads "0%" and "100%" only where those are exact.
 std::string percent_text(std::int64_t part, std::int64_t whole);
 
+/// Such as "2004-03-10 18:00:00", or the date alone at midnight.
+std::string time_text(double seconds);
+
 }  // namespace lpexplain

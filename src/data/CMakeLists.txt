@@ -4,5 +4,6 @@ lpexplain_sources(lpexplain
   predicate.cpp
   reason_kind.cpp
   row_sample.cpp
+  rule_text.cpp
   table.cpp
   usable_columns.cpp)

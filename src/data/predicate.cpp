@@ -1,106 +1,109 @@
 #include "data/predicate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <functional>
-#include <string_view>
-#include <utility>
-
-#include "base/number_text.hpp"
 
 namespace lpexplain {
 namespace {
 
-struct Dialect {
-  std::string (*column)(const std::string& name);
-  std::string_view at_least, at_most, minus, times, all, any;
-  bool brackets_comparisons = false;
-};
+// Each of these clears the flag of every row that fails.
 
-std::string plain_column(const std::string& name) { return name; }
-
-/// Python reads the escapes that fmt writes.
-std::string pandas_column(const std::string& name) { return fmt::format("df[{:?}]", name); }
-
-std::string sql_column(const std::string& name) {
-  std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted += '"';
-}
-
-constexpr Dialect in_words = {plain_column, "≥", "≤", "−", "×", " and ", " or "};
-constexpr Dialect in_pandas = {pandas_column, ">=", "<=", "-", "*", " & ", " | ", true};
-constexpr Dialect in_sql = {sql_column, ">=", "<=", "-", "*", " AND ", " OR "};
-
-std::string spell(const Threshold& threshold, std::span<const std::string> features,
-                  const Dialect& dialect) {
-  std::string text = dialect.column(features[threshold.feature]);
-  if (threshold.slope != 0) {
-    text += fmt::format(" {} {} {} {}", threshold.slope > 0 ? dialect.minus : "+",
-                        number_text(std::abs(threshold.slope)), dialect.times,
-                        dialect.column(features[threshold.other]));
-  }
-  return fmt::format("{} {} {}", text, threshold.at_least ? dialect.at_least : dialect.at_most,
-                     number_text(threshold.limit));
-}
-
-std::string spell(std::span<const Clause> clauses, std::span<const std::string> features,
-                  const Dialect& dialect) {
-  const auto bracket = [](bool needed, const std::string& text) {
-    return needed ? "(" + text + ")" : text;
-  };
-  std::vector<std::string> alternatives;
-  for (const Clause& clause : clauses) {
-    const bool alone = clause.size() == 1 && clauses.size() == 1;
-    std::vector<std::string> comparisons;
-    for (const Threshold& threshold : clause) {
-      comparisons.push_back(
-          bracket(dialect.brackets_comparisons && !alone, spell(threshold, features, dialect)));
-    }
-    alternatives.push_back(bracket(clause.size() > 1 && clauses.size() > 1,
-                                   fmt::to_string(fmt::join(comparisons, dialect.all))));
-  }
-  return fmt::to_string(fmt::join(alternatives, dialect.any));
-}
-
-/// Clears the flag of each row that fails.
-void keep_passing(const Threshold& threshold, const FeatureColumns& columns,
-                  std::span<std::uint8_t> flags) {
+void keep_within_limit(const Predicate& predicate, const ColumnViews& views,
+                       std::span<std::uint8_t> flags) {
   // Locals, as a store to a byte might change anything else.
-  const double sign = threshold.at_least ? 1 : -1, limit = sign * threshold.limit;
-  const Measure measure(threshold, columns);
+  const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
+  const double limit = sign * predicate.limit;
+  const TermValues term(predicate, views);
   for (std::size_t row = 0; row < flags.size(); ++row) {
-    flags[row] &= static_cast<std::uint8_t>(sign * measure(row) >= limit);
+    flags[row] &= static_cast<std::uint8_t>(sign * term(row) >= limit);
   }
+}
+
+void keep_missing(std::span<const double> values, std::span<std::uint8_t> flags) {
+  for (std::size_t row = 0; row < flags.size(); ++row) {
+    flags[row] &= static_cast<std::uint8_t>(std::isnan(values[row]));
+  }
+}
+
+/// Each value of the dictionary is tested once, and the rows look their code up.
+void keep_categories(const Predicate& predicate, const CategoryCells& cells,
+                     std::span<std::uint8_t> flags) {
+  const bool wants_missing = predicate.test == Predicate::Test::missing;
+  std::vector<std::uint8_t> passes{wants_missing};
+  for (const std::string& value : cells.values) {
+    const bool listed = std::ranges::find(predicate.values, value) != predicate.values.end();
+    passes.push_back(!wants_missing && listed == (predicate.test == Predicate::Test::in));
+  }
+  for (std::size_t row = 0; row < flags.size(); ++row) {
+    flags[row] &= passes[cells.codes[row] - CategoryCells::missing];
+  }
+}
+
+void keep_passing(const Predicate& predicate, const ColumnViews& views,
+                  std::span<std::uint8_t> flags) {
+  if (predicate.has_limit()) return keep_within_limit(predicate, views, flags);
+  const ColumnNumber column = predicate.column;
+  if (column < views.categories.size() && views.categories[column] != nullptr) {
+    return keep_categories(predicate, *views.categories[column], flags);
+  }
+  keep_missing(views.numbers[column], flags);
 }
 
 }  // namespace
 
-std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses,
-                                     const FeatureColumns& columns) {
-  const std::size_t rows = columns.rows;
-  std::vector<std::uint8_t> any(rows, 0);
+ColumnViews ColumnViews::of(const Batch& batch, std::span<const ColumnNumber> columns,
+                            const TableInfo& table) {
+  ColumnViews views{batch.rows};
+  views.numbers.resize(table.features.size());
+  views.categories.resize(table.features.size() + table.categories.size());
+  std::size_t numbers = 0, categories = 0;
+  for (const ColumnNumber column : columns) {
+    if (table.is_category(column)) {
+      views.categories[column] = &batch.categories[categories++];
+    } else {
+      views.numbers[column] = batch.columns[numbers++];
+    }
+  }
+  return views;
+}
+
+ColumnCopies::ColumnCopies(const Matrix<double>& values, std::span<const ColumnNumber> columns,
+                           std::span<const std::size_t> rows)
+    : cells_(columns.size(), rows.size()), views_{rows.size()} {
+  views_.numbers.resize(values.columns());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    std::ranges::transform(rows, cells_.row(k).begin(),
+                           [&](std::size_t row) { return values(row, columns[k]); });
+    views_.numbers[columns[k]] = cells_.row(k);
+  }
+}
+
+std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses) {
+  std::vector<ColumnNumber> columns;
+  const auto add = [&](ColumnNumber column) {
+    if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
+  };
   for (const Clause& clause : clauses) {
-    std::vector<std::uint8_t> all(rows, 1);
-    for (const Threshold& threshold : clause) keep_passing(threshold, columns, all);
+    for (const Predicate& predicate : clause) {
+      add(predicate.column);
+      if (predicate.term != Predicate::Term::column) add(predicate.other);
+    }
+  }
+  return columns;
+}
+
+std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views) {
+  std::vector<std::uint8_t> any(views.rows, 0);
+  for (const Clause& clause : clauses) {
+    std::vector<std::uint8_t> all(views.rows, 1);
+    for (const Predicate& predicate : clause) keep_passing(predicate, views, all);
     std::ranges::transform(any, all, any.begin(), std::bit_or());
   }
   return any;
 }
 
-std::int64_t count_matches(std::span<const Clause> clauses, const FeatureColumns& columns) {
-  return std::ranges::count(match_rows(clauses, columns), 1);
-}
-
-Rule spell_rule(std::vector<Clause> clauses, std::span<const std::string> features) {
-  Rule rule;
-  rule.text = spell(clauses, features, in_words);
-  rule.pandas = "df[" + spell(clauses, features, in_pandas) + "]";
-  rule.sql = spell(clauses, features, in_sql);
-  rule.clauses = std::move(clauses);
-  return rule;
+std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views) {
+  return std::ranges::count(match_rows(clauses, views), 1);
 }
 
 }  // namespace lpexplain

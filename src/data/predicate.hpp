@@ -1,48 +1,76 @@
+// Which rows pass a filter.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
-#include "lpexplain/reason.hpp"
+#include "lpexplain/table.hpp"
 
 namespace lpexplain {
 
-using Clause = std::vector<Threshold>;
-
-/// Some rows of a few features, column by column. Those that are not needed stay empty.
-struct FeatureColumns {
+/// Some rows of a few columns. Both lists go by column number, and what is not needed stays empty.
+struct ColumnViews {
   std::size_t rows = 0;
-  std::vector<std::span<const double>> values;  ///< By position in Explanation::features.
+  std::vector<std::span<const double>> numbers;
+  std::vector<const CategoryCells*> categories;
+
+  /// A batch from a scan of `columns`.
+  static ColumnViews of(const Batch& batch, std::span<const ColumnNumber> columns,
+                        const TableInfo& table);
+
+  [[nodiscard]] ColumnViews first(std::size_t count) const {
+    return {std::min(rows, count), numbers, categories};
+  }
 };
 
-/// The left side of a threshold, row by row.
-class Measure {
+/// Some columns of some rows of a matrix, copied so that each column lies together.
+class ColumnCopies {
  public:
-  Measure(const Threshold& threshold, const FeatureColumns& columns)
-      : values_(columns.values[threshold.feature]),
-        other_(columns.values[threshold.other]),
-        slope_(threshold.slope) {}
+  ColumnCopies(const Matrix<double>& values, std::span<const ColumnNumber> columns,
+               std::span<const std::size_t> rows);
+  ColumnCopies(const ColumnCopies&) = delete;
+  ColumnCopies& operator=(const ColumnCopies&) = delete;
+
+  [[nodiscard]] const ColumnViews& views() const { return views_; }
+
+ private:
+  Matrix<double> cells_;
+  ColumnViews views_;
+};
+
+/// The columns that `clauses` read, in the order that they first name them.
+std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses);
+
+/// The value of a predicate's term in each row. NaN is missing.
+class TermValues {
+ public:
+  TermValues(const Predicate& predicate, const ColumnViews& views)
+      : values_(views.numbers[predicate.column]),
+        others_(views.numbers[predicate.other]),
+        slope_(predicate.slope),
+        term_(predicate.term) {}
 
   double operator()(std::size_t row) const {
-    return slope_ == 0 ? values_[row] : values_[row] - slope_ * other_[row];
+    if (term_ == Predicate::Term::column) return values_[row];
+    if (term_ == Predicate::Term::trend) return values_[row] - slope_ * others_[row];
+    if (term_ == Predicate::Term::product) return values_[row] * others_[row];
+    return others_[row] == 0 ? NAN : values_[row] / others_[row];
   }
 
  private:
   std::span<const double> values_;
-  std::span<const double> other_;
+  std::span<const double> others_;
   double slope_;
+  Predicate::Term term_;
 };
 
-/// 1 for each row that matches any of `clauses`, else 0.
-std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses,
-                                     const FeatureColumns& columns);
+/// 1 for each row that passes any of `clauses`, else 0.
+std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views);
 
-std::int64_t count_matches(std::span<const Clause> clauses, const FeatureColumns& columns);
-
-/// The rule in words, pandas and SQL, with no counts yet.
-Rule spell_rule(std::vector<Clause> clauses, std::span<const std::string> features);
+std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views);
 
 }  // namespace lpexplain

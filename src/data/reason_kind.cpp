@@ -1,4 +1,4 @@
-#include "lpexplain/reason.hpp"
+#include "lpexplain/cause.hpp"
 
 namespace lpexplain {
 

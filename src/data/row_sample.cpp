@@ -1,10 +1,13 @@
 #include "data/row_sample.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 
 #include "base/lists.hpp"
 #include "base/threads.hpp"
+#include "lpexplain/error.hpp"
 #include "runtime/random.hpp"
 #include "view.hpp"
 
@@ -69,6 +72,22 @@ LowestHashes lowest_hashes(RowNumber rows, const std::vector<RowNumber>& outlier
 }
 
 }  // namespace
+
+std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_rows) {
+  std::vector<RowNumber> rows = sorted_distinct(outliers.rows);
+  if (table_rows == 0) throw InputError("the table has no rows");
+  if (!rows.empty() && (rows.front() < 0 || rows.back() >= table_rows)) {
+    throw InputError(fmt::format("there is no row {}: the table's rows are 0 to {}",
+                                 rows.front() < 0 ? rows.front() : rows.back(), table_rows - 1));
+  }
+  if (std::ssize(rows) == table_rows) {
+    throw InputError(
+        fmt::format("all {} rows are outliers (chosen by {}), so there are no ordinary rows to "
+                    "compare them with",
+                    table_rows, outliers.rule));
+  }
+  return rows;
+}
 
 RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
                       std::uint64_t seed, const Context& context) {

@@ -25,6 +25,10 @@ struct RowSample {
   bool whole = false;  ///< Every row of the table is here.
 };
 
+/// The outliers' rows, ascending. Throws InputError unless they are in the table and leave it a
+/// row.
+std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_rows);
+
 /// `outliers` ascend, and lie within the table.
 RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
                       std::uint64_t seed, const Context& context);

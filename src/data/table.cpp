@@ -31,24 +31,16 @@ std::vector<RowLabel> Table::label(const Context& /*context*/,
 
 std::vector<RowNumber> Table::count(const Context& context,
                                     std::span<const RowFilter> filters) const {
-  std::set<std::size_t> needed;
+  std::set<ColumnNumber> needed;
   for (const RowFilter& filter : filters) {
-    for (const Clause& clause : filter) {
-      for (const Threshold& threshold : clause) {
-        needed.insert(threshold.feature);
-        if (threshold.slope != 0) needed.insert(threshold.other);
-      }
-    }
+    for (const ColumnNumber column : columns_in(filter)) needed.insert(column);
   }
-  const std::vector<std::size_t> features(needed.begin(), needed.end());
+  const std::vector<ColumnNumber> columns(needed.begin(), needed.end());
   std::vector<RowNumber> counts(filters.size());
-  FeatureColumns rows;
-  rows.values.resize(info().features.size());
-  scan(context, features, [&](const Batch& batch) {
-    rows.rows = batch.rows;
-    for (std::size_t k = 0; k < features.size(); ++k) rows.values[features[k]] = batch.columns[k];
+  scan(context, columns, [&](const Batch& batch) {
+    const ColumnViews views = ColumnViews::of(batch, columns, info());
     parallel_for(filters.size(),
-                 [&](std::size_t k) { counts[k] += count_matches(filters[k], rows); });
+                 [&](std::size_t k) { counts[k] += count_matches(filters[k], views); });
   });
   return counts;
 }

@@ -113,7 +113,8 @@ std::optional<Flag> as_flag(const RowSample& sample, std::size_t feature) {
 
 /// Every pair that holds such a column shows most outliers at once, and hides what else is odd in
 /// them.
-void set_flags_aside(const RowSample& sample, std::vector<std::size_t>& usable, TableInfo& info) {
+void set_flags_aside(const RowSample& sample, const TableInfo& info, UsableColumns& result) {
+  std::vector<ColumnNumber>& usable = result.columns;
   std::vector<Flag> flags;
   for (const std::size_t feature : usable) {
     if (const auto flag = as_flag(sample, feature)) flags.push_back(*flag);
@@ -125,26 +126,27 @@ void set_flags_aside(const RowSample& sample, std::vector<std::size_t>& usable, 
         flag.ordinary_share == 1
             ? "all"
             : fmt::format("{:.1f}% of", std::floor(1000 * flag.ordinary_share) / 10);
-    info.notes.push_back(
+    result.notes.push_back(
         {Note::Level::warning,
          fmt::format("{} alone marks {} of the {} outliers: it is {} in {} ordinary rows{}, and "
                      "something else "
                      "in those. It may be a copy of the label, so the groups are found without it.",
                      name, flag.raised, sample.outliers.rows(), flag.usual, ordinary,
                      sample.whole ? "" : " sampled")});
-    info.skipped_columns.push_back({name, "marks the outliers"});
+    result.skipped.push_back({name, "marks the outliers"});
     std::erase(usable, flag.feature);
   }
 }
 
 }  // namespace
 
-std::vector<std::size_t> usable_columns(const RowSample& sample, TableInfo& info) {
-  std::vector<std::size_t> usable;
+UsableColumns usable_columns(const RowSample& sample, const TableInfo& info) {
+  UsableColumns result;
+  std::vector<ColumnNumber>& usable = result.columns;
   for (std::size_t feature = 0; feature < info.features.size(); ++feature) {
     const SampleColumn column(sample, feature);
     const auto skip = [&](const std::string& reason) {
-      info.skipped_columns.push_back(
+      result.skipped.push_back(
           {info.features[feature], sample.whole ? reason : reason + " in the rows sampled"});
     };
     if (const int values = distinct_values(column); values < 2) {
@@ -160,8 +162,8 @@ std::vector<std::size_t> usable_columns(const RowSample& sample, TableInfo& info
       skip(fmt::format("copy of {}", info.features[*twin]));
     }
   }
-  set_flags_aside(sample, usable, info);
-  return usable;
+  set_flags_aside(sample, info, result);
+  return result;
 }
 
 }  // namespace lpexplain

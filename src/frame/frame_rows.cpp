@@ -4,11 +4,11 @@
 #include <array>
 #include <cmath>
 
+#include "base/number_text.hpp"
 #include "base/progress.hpp"
 #include "io/limits.hpp"
 #include "io/message.hpp"
 #include "io/outlier_choice.hpp"
-#include "report/wording.hpp"
 
 namespace lpexplain {
 

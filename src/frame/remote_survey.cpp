@@ -161,7 +161,7 @@ RowNumber RemoteSurvey::count_rows_with(const Context& /*context*/, double value
                                         std::span<const io::Field> fields) const {
   RowFilter in_any;
   for (std::size_t k = 0; k < fields.size(); ++k)
-    in_any.push_back({{k, true, value}, {k, false, value}});
+    in_any.push_back({{k, Predicate::Test::at_least, value}, {k, Predicate::Test::at_most, value}});
   return count(fields, {&in_any, 1}).front();
 }
 

@@ -1,10 +1,14 @@
 lpexplain_sources(lpexplain
+  calibration.cpp
   column_scale.cpp
   column_warp.cpp
+  coverage.cpp
   cuts.cpp
   group_density.cpp
+  group_region.cpp
   ordinary_model.cpp
   pair_scorer.cpp
+  percentiles.cpp
   row_describer.cpp
   row_forest.cpp
   scores.cpp

@@ -10,6 +10,7 @@ namespace lpexplain {
 /// The distribution of a column among the ordinary rows, from the first 2,048 values.
 class ColumnSpread {
  public:
+  ColumnSpread() = default;
   /// The values come in random order. NaN is missing.
   explicit ColumnSpread(std::span<const float> values);
 

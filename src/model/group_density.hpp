@@ -1,56 +1,55 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <vector>
+#include <cstdint>
 
-#include "base/lists.hpp"
-#include "lpexplain/explanation.hpp"
-#include "lpexplain/matrix.hpp"
+#include "model/percentiles.hpp"
 
 namespace lpexplain {
 
-/// Where each value stands among the ordinary rows, from 0 (below all) to 1 (above all).
-struct Percentiles {
-  Matrix<float> shares;  ///< Features x the outliers, then the controls. NaN is missing.
-  std::size_t outliers = 0;
-  std::vector<FeaturePair> pairs;  ///< The features of each column of the scores.
+/// Only in this top share of the controls' scores does a row's place in a plot count.
+inline constexpr double placed_share = 0.1;
 
-  /// Whether a pair's columns rank the controls almost alike, and `members` no less so. Its plot is
-  /// then one curve, and says nothing that one of the columns does not.
-  [[nodiscard]] bool is_one_curve(std::int32_t pair, const Indices& members) const;
-};
-
-/// Where some outliers lie in one plot, and where the controls do.
+/// Where a group lies in one plot, and where ordinary rows do: the one measure of "lies with the
+/// group", for refining, judging and assigning.
 ///
 /// A score says how odd a row is, and a chance extreme can outscore a row that is off the trend.
 /// But rows with one cause lie together, where no ordinary row does, and chance extremes do not.
 class GroupDensity {
  public:
-  GroupDensity(const Percentiles& percentiles, FeaturePair pair, const Indices& members);
+  /// No row counts itself.
+  enum class Role : std::uint8_t { member, ordinary, stranger };
 
-  /// What its place adds to a row's unscaled score: the most among many members and no controls,
-  /// and nothing if it lacks a value. Neither a member nor a control counts itself.
-  [[nodiscard]] float bonus(std::size_t row, bool is_member) const;
+  /// Of each side of a plot. As fine as 255 controls can fill.
+  static constexpr int usual_cells = 16;
+  static constexpr float full_bonus = 0.25F;
+
+  explicit GroupDensity(int cells = usual_cells) : members_(cells), ordinary_(cells) {}
+  GroupDensity(const Percentiles& percentiles, std::int32_t pair, const Indices& members);
+
+  void add_member(Place place) { members_.add(place); }
+  void add_ordinary(Place place) { ordinary_.add(place); }
+
+  /// What its place adds to a row's unscaled score: the most among many members and no ordinary
+  /// rows, and nothing if it lacks a value.
+  [[nodiscard]] float bonus(Place place, Role role) const;
 
  private:
-  static constexpr int cells = 16;
-
   /// Rows, smoothed over the cells near them.
-  struct Density {
-    std::array<std::array<float, cells>, cells> near{};
-    float rows = 0;
+  class Grid {
+   public:
+    explicit Grid(int cells) : near_(cells, cells) {}
 
-    void add(int x, int y);
-    [[nodiscard]] float share(int x, int y, bool without_self) const;
+    void add(Place place);
+    [[nodiscard]] float share(Place place, bool without_self) const;
+
+   private:
+    [[nodiscard]] int cell(float percentile) const;
+
+    Matrix<float> near_;
+    float rows_ = 0;
   };
 
-  [[nodiscard]] bool is_drawn(std::size_t row) const;
-  [[nodiscard]] int cell(std::size_t feature, std::size_t row) const;
-
-  const Percentiles& percentiles_;
-  FeaturePair pair_;
-  Density members_, controls_;
+  Grid members_, ordinary_;
 };
 
 }  // namespace lpexplain

@@ -5,47 +5,58 @@
 #include <vector>
 
 #include "data/row_sample.hpp"
-#include "lpexplain/options.hpp"
 #include "model/column_scale.hpp"
 #include "model/column_warp.hpp"
-#include "model/group_density.hpp"
-#include "model/pair_scorer.hpp"
 
 namespace lpexplain {
 
-/// What stage 1 takes, made from a sample.
-struct ForestInput {
-  ForestOptions options;  ///< Its held-out rows are the controls.
-  std::vector<ColumnScale> scales;
-  std::vector<ColumnWarp> warps;
-  Matrix<float> training;   ///< Features x the sample's ordinary rows, then any sampled outliers.
-  Matrix<float> queries;    ///< Features x the outliers, then the controls.
-  Percentiles percentiles;  ///< Of the queries. Its pairs are for the caller to choose.
-
-  [[nodiscard]] std::size_t controls() const { return options.held_out; }
-
-  /// Other values, as the forests take them.
-  [[nodiscard]] float scaled(std::size_t feature, double value) const {
-    return warps[feature](scales[feature](value));
-  }
-  /// Features x rows.
-  [[nodiscard]] Matrix<float> scaled(RowStack rows) const;
+struct OrdinaryOptions {
+  /// Measure each column by its ordinary range. A forest of single rows has no use for that.
+  bool measure_spreads = true;
+  bool even_out = true;        ///< Warp the columns that are skewed.
+  bool keep_controls = true;   ///< Keep some rows from the scorers, to calibrate them.
+  bool with_outliers = false;  ///< Let the scorers see a sample of all rows, as published.
 };
 
-ForestOptions forest_options(const Options& options);
+/// Some rows as the model sees them. Both are features x rows, with NaN for a missing value.
+struct PlacedRows {
+  Matrix<float> scaled;
+  Matrix<float> percentiles;  ///< The share of ordinary rows below each value.
+};
 
-ForestInput make_forest_input(const Options& options, const RowSample& sample,
-                              std::span<const std::size_t> columns);
+/// What is ordinary in some columns: their scales and spreads, the rows that scorers grow on, and
+/// the controls that calibrate those. `explain`, `detect` and `assign` all start from one.
+class OrdinaryModel {
+ public:
+  OrdinaryModel(const RowSample& sample, std::span<const ColumnNumber> columns,
+                const OrdinaryOptions& options = {});
 
-/// Whether the pairs that are close get more trees.
-bool sharpens(const Options& options);
+  [[nodiscard]] std::size_t features() const { return scales_.size(); }
+  [[nodiscard]] const std::vector<ColumnScale>& scales() const { return scales_; }
 
-/// The pairs that a few trees find worth scoring, for a sample of the outliers if they are very
-/// many.
-std::vector<FeaturePair> screened_pairs(const Engine& engine, const ForestInput& input);
+  /// Features x the sample's ordinary rows, then any outliers, scaled.
+  [[nodiscard]] const Matrix<float>& training() const { return training_; }
+  /// So many of the first of those are controls.
+  [[nodiscard]] std::size_t controls() const { return controls_; }
 
-/// Stage 1 in full: the outliers, then the controls, x `input.percentiles.pairs`.
-DeviceMatrix<float> score_outliers(const Engine& engine, const Options& options,
-                                   const ForestInput& input);
+  /// Features x `rows`, which have the sample's columns.
+  [[nodiscard]] Matrix<float> scaled(RowStack rows) const;
+
+  // These need OrdinaryOptions::measure_spreads.
+
+  [[nodiscard]] PlacedRows place(RowStack rows) const;
+  [[nodiscard]] float scaled(std::size_t feature, double value) const {
+    return warps_[feature](scales_[feature](value));
+  }
+
+ private:
+  void warp(std::size_t feature, Matrix<float>& columns) const;
+
+  std::vector<ColumnScale> scales_;
+  std::vector<ColumnSpread> spreads_;
+  std::vector<ColumnWarp> warps_;
+  Matrix<float> training_;
+  std::size_t controls_;
+};
 
 }  // namespace lpexplain

@@ -4,7 +4,7 @@
 
 #include "base/lists.hpp"
 #include "base/progress.hpp"
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "lpexplain/matrix.hpp"
 #include "model/scores.hpp"
 #include "model/tree_samples.hpp"

@@ -62,8 +62,8 @@ std::string RowDescriber::describe_context(std::span<const double> values, std::
                      range_text(slice->given), names_[column], range_text(slice->usual));
 }
 
-RowReason RowDescriber::describe(std::span<const double> values, std::size_t first,
-                                 std::size_t second, std::optional<bool> clear) {
+Cause RowDescriber::describe(std::span<const double> values, std::size_t first, std::size_t second,
+                             std::optional<bool> clear) {
   const auto outside = [&](std::size_t column, UsualRange UsualValues::Spread::*range) {
     const auto& spread = sample_->spread(column);
     return !spread || !((*spread).*range).holds(values[column]);
@@ -80,7 +80,9 @@ RowReason RowDescriber::describe(std::span<const double> values, std::size_t fir
                        value > spread->middle.high ? "above" : "below", range_text(spread->middle));
   };
   const auto on_both = [&](ReasonKind kind, std::string_view lead, std::string_view end = "") {
-    return RowReason{kind, fmt::format("{}: {}; {}{}", lead, clause(first), clause(second), end)};
+    Cause cause{kind, fmt::format("{}: {}; {}{}", lead, clause(first), clause(second), end)};
+    if (clear == true) cause.columns = {first, second};
+    return cause;
   };
 
   const bool both_usual = !outside(first, range) && !outside(second, range);
@@ -111,7 +113,7 @@ RowReason RowDescriber::describe(std::span<const double> values, std::size_t fir
     if (!context.empty())
       return on_both(ReasonKind::combination, "the combination, more than either value", context);
   }
-  return {ReasonKind::one_column, "one column alone: " + clause(odd)};
+  return {ReasonKind::one_column, "one column alone: " + clause(odd), {}, {odd}};
 }
 
 }  // namespace lpexplain

@@ -100,4 +100,11 @@ std::vector<Split> grow_row_forest(const Matrix<float>& training, std::size_t tr
   return splits;
 }
 
+DetectorForest fit_row_forest(const OrdinaryModel& model, std::size_t trees, std::size_t sample,
+                              std::uint64_t seed) {
+  sample = std::min(sample, model.training().columns());
+  return {model.scales(), grow_row_forest(model.training(), trees, sample, seed),
+          score_exponent(trees, sample)};
+}
+
 }  // namespace lpexplain

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "jobs.hpp"
-#include "lpexplain/matrix.hpp"
-#include "model/column_scale.hpp"
+#include "model/ordinary_model.hpp"
 
 namespace lpexplain {
 
@@ -20,5 +19,9 @@ struct DetectorForest {
 /// and returns all their splits. A hundred small trees are too little work for a kernel.
 std::vector<Split> grow_row_forest(const Matrix<float>& training, std::size_t trees,
                                    std::size_t sample, std::uint64_t seed);
+
+/// Such a forest over all of the model's features, with what it takes to score new rows.
+DetectorForest fit_row_forest(const OrdinaryModel& model, std::size_t trees, std::size_t sample,
+                              std::uint64_t seed);
 
 }  // namespace lpexplain

@@ -43,6 +43,16 @@ Grouping Grouping::compact(Indices labels) {
   return {std::move(labels), static_cast<std::size_t>(count)};
 }
 
+Grouping Grouping::in_order(const Indices& order) const {
+  Indices numbers(count);
+  for (std::size_t k = 0; k < count; ++k) numbers[order[k]] = static_cast<std::int32_t>(k);
+  Grouping ordered = *this;
+  for (std::int32_t& label : ordered.labels) {
+    if (label != no_group) label = numbers[label];
+  }
+  return ordered;
+}
+
 std::vector<std::size_t> Grouping::sizes() const {
   std::vector<std::size_t> result(count);
   for (const std::int32_t label : labels) {

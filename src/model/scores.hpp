@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/lists.hpp"
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "runtime/engine.hpp"
 
 namespace lpexplain {
@@ -30,6 +30,9 @@ struct Grouping {
 
   /// Numbers the groups that have members from 0, in the order of their old numbers.
   static Grouping compact(Indices labels);
+  /// The same groups, where `order` has the old number of each.
+  [[nodiscard]] Grouping in_order(const Indices& order) const;
+
   [[nodiscard]] std::vector<std::size_t> sizes() const;
   [[nodiscard]] std::vector<Indices> members() const;
 };

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "model/tiles.hpp"
 
 namespace lpexplain {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/lists.hpp"
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/feature_pair.hpp"
 #include "lpexplain/matrix.hpp"
 #include "model/isolation.hpp"
 #include "view.hpp"

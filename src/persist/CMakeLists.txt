@@ -1,4 +1,4 @@
-lpexplain_sources(lpexplain classifier_format.cpp model_file.cpp model_format.cpp)
+lpexplain_sources(lpexplain classifier_format.cpp envelope.cpp model_format.cpp)
 # Lists of fields are not hot, and are slow to compile at -O3.
 target_sources(lpexplain PRIVATE saved.cpp)
 set_source_files_properties(saved.cpp TARGET_DIRECTORY lpexplain PROPERTIES

@@ -6,12 +6,10 @@
 
 #include "bayes/state.hpp"
 #include "lpexplain/bayes_table.hpp"
-#include "persist/model_file.hpp"
+#include "persist/envelope.hpp"
 
 namespace lpexplain {
 namespace {
-
-constexpr ModelFormat bayes_format{"lpexplain-bayes", 1, "lpexplain bayes train"};
 
 ColumnKind column_kind_named(const std::string& name) {
   constexpr std::array kinds{ColumnKind::category, ColumnKind::number, ColumnKind::text,
@@ -68,7 +66,7 @@ void read_likelihood(const ModelJson& json, std::size_t classes, Gaussian& colum
 std::string bayes_file(const NaiveBayes& classifier, const MissingCells& missing) {
   ModelJson model = BayesFormat::write(classifier);
   model["missing"] = missing;
-  return seal_model(bayes_format, std::move(model));
+  return seal_model(classifier_format, std::move(model));
 }
 
 }  // namespace
@@ -117,7 +115,7 @@ NaiveBayes BayesFormat::read(const ModelJson& json) {
 std::string BayesModel::to_json() const { return bayes_file(classifier, missing); }
 
 BayesModel BayesModel::from_json(std::string_view json) {
-  return open_model(bayes_format, json, [](const ModelJson& saved) {
+  return open_model(classifier_format, json, [](const ModelJson& saved) {
     return BayesModel{BayesFormat::read(saved), saved.at("missing")};
   });
 }

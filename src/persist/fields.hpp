@@ -11,7 +11,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "lpexplain/reason.hpp"
+#include "lpexplain/cause.hpp"
 
 /// A field that older bytes lack keeps its default.
 #define LPX_FIELDS(Type, ...)                                                         \
@@ -58,6 +58,6 @@ inline std::string to_cbor(const nlohmann::json& json) {
   return bytes;
 }
 
-LPX_FIELDS(Threshold, feature, at_least, limit, slope, other)
+LPX_FIELDS(Predicate, column, test, limit, term, other, slope, values)
 
 }  // namespace lpexplain

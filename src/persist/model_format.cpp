@@ -4,12 +4,10 @@
 #include <utility>
 
 #include "lpexplain/assign.hpp"
-#include "persist/model_file.hpp"
+#include "persist/envelope.hpp"
 
 namespace lpexplain {
 namespace {
-
-constexpr ModelFormat explanation_format{"lpexplain-model", 1, "lpexplain explain --model"};
 
 /// One list for each column. Whole numbers lose their ".0", and missing values are null.
 ModelJson columns_json(const Matrix<double>& values) {
@@ -86,11 +84,11 @@ std::string ExplanationModel::to_json() const {
   for (const KnownGroup& group : groups) model["groups"].push_back(known_group_json(group));
   if (screens) model["screens"] = true;
   model["ordinary_values"] = columns_json(ordinary_values);
-  return seal_model(explanation_format, std::move(model));
+  return seal_model(model_format, std::move(model));
 }
 
 ExplanationModel ExplanationModel::from_json(std::string_view json) {
-  return open_model(explanation_format, json, [](const ModelJson& saved) {
+  return open_model(model_format, json, [](const ModelJson& saved) {
     ExplanationModel model;
     saved.at("features").get_to(model.features);
     saved.at("missing").get_to(model.missing);

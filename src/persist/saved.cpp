@@ -4,9 +4,12 @@
 
 #include <algorithm>
 
+#include "base/damage.hpp"
+#include "data/predicate.hpp"
 #include "lpexplain/error.hpp"
 #include "model/row_forest.hpp"
 #include "persist/fields.hpp"
+#include "persist/formats.hpp"
 
 namespace lpexplain {
 
@@ -27,7 +30,7 @@ void from_json(const nlohmann::json& json, Matrix<T>& matrix) {
 // Enumerators are saved by number, so new ones go last.
 LPX_FIELDS(SkippedColumn, name, reason)
 LPX_FIELDS(Note, level, text)
-LPX_FIELDS(TableInfo, rows, features, skipped_columns, id_column, time_column, notes)
+LPX_FIELDS(TableInfo, rows, features, skipped_columns, id_column, time_column, notes, categories)
 LPX_FIELDS(RowLabel, id, line, time)
 LPX_FIELDS(ScoreOptions, trees, sample, top_pairs)
 LPX_FIELDS(EmbedOptions, dimensions, walks, walk_length, window, negatives, steps, p, q)
@@ -37,8 +40,7 @@ LPX_FIELDS(SelectOptions, plots, lambda, theta)
 LPX_FIELDS(Options, method, scorer, without, seed, score, embed, match, groups, select,
            other_lambdas, keep_arrays)
 LPX_FIELDS(Rule, clauses, matches, ordinary_matches, text, pandas, sql)
-LPX_FIELDS(GroupReason, kind, text, rule)
-LPX_FIELDS(RowReason, kind, text)
+LPX_FIELDS(Cause, kind, text, rule, columns)
 LPX_FIELDS(FeaturePair, first, second)
 LPX_FIELDS(Plot, features, weight, incrimination)
 LPX_FIELDS(Group, size, clear, plots, reason)
@@ -57,28 +59,51 @@ LPX_FIELDS(DetectorForest, scales, splits, exponent)
 
 namespace {
 
-constexpr int saved_version = 1;
-constexpr std::string_view explanation_format = "lpexplain-saved-explanation";
-constexpr std::string_view detector_format = "lpexplain-saved-detector";
-
-std::string save_as(std::string_view format, nlohmann::json fields) {
-  fields["format"] = format;
-  fields["version"] = saved_version;
+std::string save_as(const SavedFormat& format, nlohmann::json fields) {
+  fields["format"] = format.name;
+  fields["version"] = format.version;
   return to_cbor(fields);
 }
 
-template <class T>
-T load_as(std::string_view format, std::string_view bytes) {
-  try {
-    const nlohmann::json json = nlohmann::json::from_cbor(bytes);
-    if (json.at("format") != format) throw InputError(fmt::format("this is no {}", format));
-    if (const int version = json.at("version"); version > saved_version) {
-      throw InputError(fmt::format(
-          "this {} has version {}, from a later release: upgrade lpexplain", format, version));
+/// Version 1 had thresholds only, which counted among the features that were searched.
+void upgrade_rule(nlohmann::json& rule, const std::vector<ColumnNumber>& searched) {
+  if (rule.is_null()) return;
+  for (nlohmann::json& clause : rule.at("clauses")) {
+    for (nlohmann::json& saved : clause) {
+      Predicate predicate{
+          .column = searched.at(saved.at("feature")),
+          .test = saved.at("at_least") ? Predicate::Test::at_least : Predicate::Test::at_most,
+          .limit = saved.at("limit"),
+          .slope = saved.at("slope")};
+      if (predicate.slope != 0) {
+        predicate.term = Predicate::Term::trend;
+        predicate.other = searched.at(saved.at("other"));
+      }
+      saved = predicate;
     }
+  }
+}
+
+void upgrade_explanation(nlohmann::json& explanation) {
+  const std::vector<ColumnNumber> searched = explanation.at("feature_columns");
+  upgrade_rule(explanation.at("headline_rule"), searched);
+  for (nlohmann::json& group : explanation.at("groups")) {
+    nlohmann::json& cause = group.at("reason");
+    upgrade_rule(cause.at("rule"), searched);
+    if (!cause["rule"].is_null()) cause["columns"] = columns_in(cause["rule"].get<Rule>().clauses);
+  }
+}
+
+template <class T>
+T load_as(const SavedFormat& format, std::string_view bytes) {
+  try {
+    nlohmann::json json = nlohmann::json::from_cbor(bytes);
+    require_readable(format, json.at("format").get<std::string>(), json.at("version"));
+    if (json["version"] == 1 && json.contains("explanation"))
+      upgrade_explanation(json["explanation"]);
     return json.get<T>();
   } catch (const nlohmann::json::exception& error) {
-    throw InputError(fmt::format("this {} is damaged ({})", format, error.what()));
+    refuse_model(error.what());
   }
 }
 

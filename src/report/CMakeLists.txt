@@ -30,6 +30,7 @@ lpexplain_sources(lpexplain
   output_file.cpp
   page.cpp
   page_rows.cpp
+  plot_data.cpp
   plotter.cpp
   repeated_points.cpp
   rule_drawing.cpp

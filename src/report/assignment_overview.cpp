@@ -7,13 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "base/lists.hpp"
 #include "base/number_text.hpp"
 #include "lpexplain/assign_report.hpp"
 #include "lpexplain/output.hpp"
-#include "lpexplain/report.hpp"
+#include "report/page_parts.hpp"
 #include "report/wording.hpp"
-#include "tasks/assign/chance.hpp"
 
 namespace lpexplain {
 namespace {
@@ -22,14 +20,11 @@ bool is_odder(const Assignment& a, const Assignment& b) {
   return a.score != b.score ? a.score > b.score : a.row < b.row;
 }
 
-/// An explanation without outliers, for the page and for its phrases.
-Explanation empty_explanation(const ExplanationModel& model, TableInfo table) {
-  table.features = model.features;
-  table.skipped_columns.clear();
-  return {.table = std::move(table),
-          .features = model.features,
-          .feature_columns = count_to<std::size_t>(model.features.size()),
-          .judged = true};
+/// An assignment's pairs count among the model's features, which are all the columns that it has.
+ColumnPair model_columns(FeaturePair pair) { return {pair.first, pair.second}; }
+
+std::optional<ColumnPair> model_columns(std::optional<FeaturePair> pair) {
+  return pair ? std::optional(model_columns(*pair)) : std::nullopt;
 }
 
 std::string known_reason(const KnownGroup& group) {
@@ -40,7 +35,9 @@ std::string known_reason(const KnownGroup& group) {
 }  // namespace
 
 AssignmentReport::AssignmentReport(const ExplanationModel& model, TableInfo table)
-    : model_(model), table_(std::move(table)), known_(model.groups.size()) {}
+    : model_(model), table_(std::move(table)), known_(model.groups.size()) {
+  table_.features = model.features;
+}
 
 void AssignmentReport::add(const AssignedRows& assigned) {
   for (std::size_t k = 0; k < assigned.rows.size(); ++k) {
@@ -77,7 +74,7 @@ std::vector<std::string> AssignmentReport::opening() const {
   if (new_.count > 0) {
     sentences.push_back(
         fmt::format("The new ones are {} of all; chance alone gives up to about {:.0f}%.",
-                    percent_text(new_.count, rows), 100 * chance_of_standing_alone(model_)));
+                    percent_text(new_.count, rows), 100 * model_.chance_level()));
   }
   if (unscored_ > 0) {
     sentences.push_back(fmt::format("Among the ordinary, too many values are missing to judge {}.",
@@ -98,7 +95,6 @@ std::vector<FeaturePair> AssignmentReport::common_new_pairs() const {
 }
 
 std::string AssignmentReport::summary() const {
-  const Explanation frame = empty_explanation(model_, table_);
   std::vector<std::string> lines = opening();
   for (const auto& [level, text] : table_.notes) {
     const bool warning = level == Note::Level::warning;
@@ -109,7 +105,7 @@ std::string AssignmentReport::summary() const {
         std::ranges::min_element(pile.oddest, is_odder, &OddRow::assignment)->assignment;
     lines.insert(lines.end(),
                  {"", fmt::format("{}: {}", title, count_text(pile.count, "row")),
-                  fmt::format("  Oddest: {}: {}", row_phrase(frame, oddest), oddest.reason.text)});
+                  fmt::format("  Oddest: {}: {}", row_phrase(table_, oddest), oddest.reason.text)});
   };
   for (std::size_t g = 0; g < known_.size(); ++g) {
     if (known_[g].count == 0) continue;
@@ -119,7 +115,7 @@ std::string AssignmentReport::summary() const {
   if (new_.count > 0) add_pile("New", new_);
   for (const FeaturePair pair : common_new_pairs()) {
     lines.insert(lines.end() - 1, fmt::format("  {} in {}", count_text(new_by_pair_.at(pair)),
-                                              pair_phrase(frame, pair)));
+                                              pair_phrase(table_, model_columns(pair))));
   }
   std::string text;
   for (const std::string& line : lines) text += terminal_text(line) + '\n';
@@ -127,56 +123,55 @@ std::string AssignmentReport::summary() const {
 }
 
 std::string AssignmentReport::html(std::string title) const {
-  Explanation page = empty_explanation(model_, table_);
-  page.ordinary_values = model_.ordinary_values;
-  PageOptions options{std::move(title), opening()};
+  std::vector<Section> sections;
   std::map<RowNumber, std::pair<const OddRow*, std::size_t>> shown;  // With each one's section.
-  const auto add_section = [&](std::string name, Group group, const Pile& pile,
-                               const auto& belongs) {
+  const auto add_section = [&](Section section, const Pile& pile, const auto& belongs) {
+    const std::size_t before = shown.size();
     for (const OddRow& odd : pile.oddest) {
-      if (belongs(odd.assignment) &&
-          shown.try_emplace(odd.assignment.row, &odd, page.groups.size()).second) {
-        ++group.size;
-      }
+      if (belongs(odd.assignment)) shown.try_emplace(odd.assignment.row, &odd, sections.size());
     }
-    if (group.size == 0) return;
-    group.clear = true;
-    page.groups.push_back(std::move(group));
-    options.group_titles.push_back(std::move(name));
+    section.clear = true;
+    if (shown.size() > before) sections.push_back(std::move(section));
   };
   const auto any_row = [](const Assignment& /*row*/) { return true; };
-
   for (std::size_t g = 0; g < known_.size(); ++g) {
-    Group group{.reason = {.text = known_reason(model_.groups[g])}};
-    for (const KnownPlot& plot : model_.groups[g].plots) group.plots.push_back({plot.features});
-    add_section(fmt::format("Group {}", g + 1), std::move(group), known_[g], any_row);
+    Section section{fmt::format("Group {}", g + 1), {.text = known_reason(model_.groups[g])}};
+    for (const KnownPlot& plot : model_.groups[g].plots)
+      section.plots.push_back(model_columns(plot.features));
+    add_section(std::move(section), known_[g], any_row);
   }
   for (const FeaturePair pair : common_new_pairs()) {
-    add_section(
-        "New: " + pair_phrase(page, pair),
-        {.plots = {{pair}},
-         .reason = {.text =
-                        "Odd in this plot, in no known way. Rows on the rim of the ordinary ones "
-                        "may be so by chance"}},
-        new_, [&](const Assignment& row) { return row.best_pair == pair; });
+    add_section({.title = "New: " + pair_phrase(table_, model_columns(pair)),
+                 .cause = {.text = "Odd in this plot, in no known way. Rows on the rim of the "
+                                   "ordinary ones may be so by chance"},
+                 .plots = {model_columns(pair)}},
+                new_, [&](const Assignment& row) { return row.best_pair == pair; });
   }
-  add_section("New: scattered",
-              {.reason = {.text = "Odd in no known way, and in no plot that many of them share"}},
-              new_, any_row);
+  add_section(
+      {"New: scattered", {.text = "Odd in no known way, and in no plot that many of them share"}},
+      new_, any_row);
 
-  page.outlier_values = Matrix<double>(shown.size(), model_.features.size());
-  for (const auto& [row, entry] : shown) {
+  Matrix<double> values(shown.size(), model_.features.size());
+  PlotData data{.table = table_,
+                .values = values,
+                .ordinary = model_.ordinary_values,
+                .ordinary_count = static_cast<RowNumber>(model_.ordinary_values.rows()),
+                .sections = std::move(sections)};
+  for (const auto& [number, entry] : shown) {
     const auto& [odd, section] = entry;
-    std::ranges::copy(odd->values, page.outlier_values.row(page.outliers.size()).begin());
-    page.outliers.emplace_back(odd->assignment).group = section;
+    const Assignment& row = odd->assignment;
+    std::ranges::copy(odd->values, values.row(data.rows.size()).begin());
+    data.add({row, section, model_columns(row.best_pair), model_columns(row.shown_pair)});
   }
-  page.table.rows = std::ssize(shown) + static_cast<RowNumber>(page.ordinary_values.rows());
-  options.opening.emplace_back("The ordinary rows in the plots are the model's.");
+
+  PageText text{std::move(title), opening()};
+  text.opening.emplace_back("The ordinary rows in the plots are the model's.");
   if (std::ssize(shown) < known_count() + new_.count) {
-    options.opening.push_back(fmt::format("Of each kind, only the {} oddest rows are shown.",
-                                          count_text(most_rows_shown)));
+    text.opening.push_back(fmt::format("Of each kind, only the {} oddest rows are shown.",
+                                       count_text(most_rows_shown)));
   }
-  return to_html(page, options);
+  text.columns = count_text(std::ssize(model_.features), "column") + " searched.";
+  return render_page(data, text);
 }
 
 }  // namespace lpexplain

@@ -9,20 +9,37 @@
 namespace lpexplain {
 namespace {
 
+/// Only a limit on a column or a trend has the key "feature", so that a program which knows no
+/// other kind fails, and does not miscount.
+Json predicate_json(const TableInfo& table, const Predicate& predicate) {
+  using Test = Predicate::Test;
+  using Term = Predicate::Term;
+  const std::string& name = table.name_of(predicate.column);
+  if (predicate.test == Test::missing) return {{"missing", name}};
+  if (!predicate.has_limit()) {
+    return {{"category", name}, {predicate.test == Test::in ? "in" : "not_in", predicate.values}};
+  }
+  Json entry;
+  if (predicate.term == Term::product || predicate.term == Term::ratio) {
+    entry[predicate.term == Term::product ? "product" : "ratio"] =
+        Json::array({name, table.name_of(predicate.other)});
+  } else {
+    entry["feature"] = name;
+  }
+  if (predicate.term == Term::trend) {
+    entry["minus"] = {{"slope", predicate.slope}, {"feature", table.name_of(predicate.other)}};
+  }
+  entry[predicate.test == Test::at_least ? "at_least" : "at_most"] = predicate.limit;
+  return entry;
+}
+
 Json rule_json(const Explanation& explanation, const std::optional<Rule>& rule) {
   if (!rule) return {};
   Json clauses = Json::array();
-  for (const std::vector<Threshold>& clause : rule->clauses) {
-    Json& thresholds = clauses.emplace_back(Json::array());
-    for (const Threshold& threshold : clause) {
-      Json& entry = thresholds.emplace_back();
-      entry["feature"] = explanation.features[threshold.feature];
-      if (threshold.slope != 0) {
-        entry["minus"] = {{"slope", threshold.slope},
-                          {"feature", explanation.features[threshold.other]}};
-      }
-      entry[threshold.at_least ? "at_least" : "at_most"] = threshold.limit;
-    }
+  for (const Clause& clause : rule->clauses) {
+    Json& predicates = clauses.emplace_back(Json::array());
+    for (const Predicate& predicate : clause)
+      predicates.push_back(predicate_json(explanation.table, predicate));
   }
   return {{"text", rule->text},
           {"pandas", rule->pandas},

@@ -23,41 +23,28 @@ std::vector<float> place_values(const Axis& axis, std::span<const double> values
 
 }  // namespace
 
-const FeatureLayout& Layout::operator[](std::size_t feature) {
-  std::optional<FeatureLayout>& slot = features_[feature];
+const ColumnLayout& Layout::operator[](ColumnNumber column) {
+  std::optional<ColumnLayout>& slot = columns_[column];
   if (slot) return *slot;
-  const std::size_t column = explanation_.feature_columns[feature];
-  const std::vector<double> ordinary = column_of(explanation_.ordinary_values, column);
-  std::vector<double> others = column_of(explanation_.outlier_values, column);
-  for (const auto& [pair, rows] : edge_) {
-    if (pair.first != feature && pair.second != feature) continue;
-    for (const EdgeRow& row : rows)
-      others.push_back(pair.first == feature ? row.first : row.second);
+  const std::vector<double> ordinary = column_of(data_.ordinary, column);
+  std::vector<double> others = column_of(data_.values, column);
+  for (const auto& [pair, rows] : data_.edge) {
+    if (pair.first != column && pair.second != column) continue;
+    for (const EdgeRow& row : rows) others.push_back(pair.first == column ? row.first : row.second);
   }
   const Axis axis(ordinary, others);
-  others.resize(explanation_.outliers.size());
-  RandomStream random(0, Purpose::plotted_points, feature);
-  return slot.emplace(FeatureLayout{axis, place_values(axis, ordinary, random),
-                                    place_values(axis, others, random)});
+  others.resize(data_.rows.size());
+  RandomStream random(0, Purpose::plotted_points, column);
+  return slot.emplace(
+      ColumnLayout{axis, place_values(axis, ordinary, random), place_values(axis, others, random)});
 }
 
-std::string Layout::draw_axis_of(std::size_t feature, Side side) {
-  const Axis& axis = (*this)[feature].axis;
+std::string Layout::draw_axis_of(ColumnNumber column, Side side) {
+  const Axis& axis = (*this)[column].axis;
   const char* remark = !axis.is_linear()   ? "(log-like scale)"
                        : axis.jitter() > 0 ? "(jittered)"
                                            : "";
-  return draw_axis(side, axis.ticks(), explanation_.features[feature], remark);
-}
-
-std::set<PlotKey> plots_to_draw(const Explanation& explanation) {
-  std::set<PlotKey> keys;
-  for (std::size_t group = 0; group < explanation.groups.size(); ++group) {
-    for (const Plot& plot : explanation.groups[group].plots) keys.insert({group, plot.features});
-    for (const Selection& other : explanation.alternatives) {
-      if (!other.plots[group].empty()) keys.insert({group, other.plots[group][0].features});
-    }
-  }
-  return keys;
+  return draw_axis(side, axis.ticks(), data_.table.name_of(column), remark);
 }
 
 }  // namespace lpexplain

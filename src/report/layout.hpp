@@ -2,47 +2,34 @@
 
 #include <cstddef>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "lpexplain/report.hpp"
 #include "report/axis.hpp"
 #include "report/canvas.hpp"
+#include "report/plot_data.hpp"
 
 namespace lpexplain {
 
-/// One feature as every plot shows it. Positions include jitter; NaN is a missing value.
-struct FeatureLayout {
+/// One column as every plot shows it. Positions include jitter; NaN is a missing value.
+struct ColumnLayout {
   Axis axis;
-  std::vector<float> ordinary;  ///< For each of Explanation::ordinary_values.
-  std::vector<float> outliers;  ///< For each outlier.
+  std::vector<float> ordinary;  ///< For each of PlotData::ordinary.
+  std::vector<float> outliers;  ///< For each of PlotData::rows.
 };
 
-/// Lays out each feature once, when first asked, so that it has one range in all plots.
+/// Lays out each column once, when first asked, so that it has one range in all plots.
 class Layout {
  public:
-  Layout(const Explanation& explanation, const SparseEdge& edge)
-      : explanation_(explanation), edge_(edge), features_(explanation.features.size()) {}
+  explicit Layout(const PlotData& data) : data_(data), columns_(data.table.features.size()) {}
 
-  const FeatureLayout& operator[](std::size_t feature);
+  const ColumnLayout& operator[](ColumnNumber column);
 
-  std::string draw_axis_of(std::size_t feature, Side side);
+  std::string draw_axis_of(ColumnNumber column, Side side);
 
  private:
-  const Explanation& explanation_;
-  const SparseEdge& edge_;
-  std::vector<std::optional<FeatureLayout>> features_;
+  const PlotData& data_;
+  std::vector<std::optional<ColumnLayout>> columns_;
 };
-
-/// The plot of one group in one pair.
-struct PlotKey {
-  std::size_t group = 0;
-  FeaturePair pair;
-  auto operator<=>(const PlotKey&) const = default;
-};
-
-/// Each group's plots, and its first under each other λ.
-std::set<PlotKey> plots_to_draw(const Explanation& explanation);
 
 }  // namespace lpexplain

@@ -37,7 +37,9 @@ Json heat_map(const Explanation& explanation, const Selection& selection) {
       cells.push_back(
           {{"weight", weight < 0.005F ? "" : two_decimals(weight)}, {"dark", weight > 0.6F}});
     }
-    rows.push_back({{"pair", pair_phrase(explanation, selection.pairs[row])}, {"cells", cells}});
+    rows.push_back(
+        {{"pair", pair_phrase(explanation.table, explanation.columns_of(selection.pairs[row]))},
+         {"cells", cells}});
   }
   return {{"rows", rows}, {"left_out", left_out > 0 ? Json(left_out) : Json()}};
 }
@@ -79,7 +81,7 @@ std::string incrimination_chart(std::span<const double> local, std::span<const d
 }
 
 Json local_against_global(const Explanation& explanation, const Selection& selection,
-                          std::span<const std::string> group_titles) {
+                          std::span<const Section> groups) {
   const std::size_t plots = std::min(selection.incrimination.size(), most_compared_plots);
   Json heads = Json::array();
   for (std::size_t k = 1; k <= plots; ++k)
@@ -94,13 +96,13 @@ Json local_against_global(const Explanation& explanation, const Selection& selec
       cells.push_back({{"local", two_decimals(local[std::min(k, local.size() - 1)].incrimination)},
                        {"global", two_decimals(global[std::min(k, global.size() - 1)])}});
     }
-    rows.push_back({{"title", group_titles[group]}, {"cells", cells}});
+    rows.push_back({{"title", groups[group].title}, {"cells", cells}});
   }
   return {{"heads", heads}, {"rows", rows}};
 }
 
 Json lambda_panel(const Explanation& explanation, const Selection& selection,
-                  std::span<const std::string> group_titles) {
+                  std::span<const Section> groups) {
   const bool is_main = &selection == &explanation.selection;
   const char* origin = explanation.options.select.lambda ? " (as given)" : " (default)";
   Json first_plots = Json::array();
@@ -109,9 +111,10 @@ Json lambda_panel(const Explanation& explanation, const Selection& selection,
     if (plots.empty()) continue;
     std::string names;
     for (const Plot& plot : plots)
-      names += (names.empty() ? "" : "; ") + pair_phrase(explanation, plot.features);
-    first_plots.push_back({{"title", group_titles[group]},
-                           {"plot", plot_name(explanation, {group, plots[0].features})},
+      names += (names.empty() ? "" : "; ") +
+               pair_phrase(explanation.table, explanation.columns_of(plot.features));
+    first_plots.push_back({{"title", groups[group].title},
+                           {"plot", plot_name({group, explanation.columns_of(plots[0].features)})},
                            {"names", names}});
   }
   std::vector<double> global;
@@ -122,19 +125,19 @@ Json lambda_panel(const Explanation& explanation, const Selection& selection,
           {"is_main", is_main},
           {"heat_map", heat_map(explanation, selection)},
           {"chart", incrimination_chart(selection.incrimination, global)},
-          {"comparison", local_against_global(explanation, selection, group_titles)},
+          {"comparison", local_against_global(explanation, selection, groups)},
           {"first_plots", first_plots}};
 }
 
 }  // namespace
 
-Json method_figures(const Explanation& explanation, std::span<const std::string> group_titles) {
+Json method_figures(const Explanation& explanation, std::span<const Section> groups) {
   if (explanation.selection.plots.empty()) return {};
   Json panels = Json::array();
   for (const Selection& other : explanation.alternatives) {
-    panels.push_back(lambda_panel(explanation, other, group_titles));
+    panels.push_back(lambda_panel(explanation, other, groups));
   }
-  panels.push_back(lambda_panel(explanation, explanation.selection, group_titles));
+  panels.push_back(lambda_panel(explanation, explanation.selection, groups));
   const auto ids = count_from<std::size_t>(1, explanation.groups.size() + 1);
   return {{"panels", panels}, {"group_ids", ids}};
 }

@@ -14,7 +14,6 @@
 #include "report/page_parts.hpp"
 #include "report/plotter.hpp"
 #include "report/wording.hpp"
-#include "tasks/explain/members.hpp"
 
 namespace lpexplain {
 namespace {
@@ -68,45 +67,40 @@ Json notes_of(const TableInfo& table, Note::Level level) {
 }
 
 /// A reason cut in three, so that the page can set off its rule.
-Json reason_part(const Explanation& explanation, std::string_view text,
-                 const std::optional<Rule>& rule, std::size_t size) {
+Json reason_part(const PlotData& data, const Cause& cause, std::size_t size) {
+  const std::string_view text = cause.text;
+  const std::optional<Rule>& rule = cause.rule;
   const std::size_t at = rule ? text.rfind(": " + rule->text) : std::string_view::npos;
   if (!rule || at == std::string_view::npos) return {{"lead", text}, {"rule", nullptr}};
   const auto share = [](std::int64_t part, std::int64_t whole) {
     return Json{{"percent", percent_text(part, whole)},
                 {"count", fmt::format("{} of {}", count_text(part), count_text(whole))}};
   };
-  const RowNumber ordinary = explanation.table.rows - std::ssize(explanation.outliers);
   return {{"lead", text.substr(0, at)},
           {"rule",
            {{"text", rule->text},
             {"rest", text.substr(at + 2 + rule->text.size())},
             {"own", share(rule->matches, static_cast<std::int64_t>(size))},
-            {"ordinary", share(rule->ordinary_matches, ordinary)},
+            {"ordinary", share(rule->ordinary_matches, data.ordinary_count)},
             {"pandas", rule->pandas},
             {"sql", rule->sql}}}};
 }
 
 class PageBuilder {
  public:
-  PageBuilder(const Explanation& explanation, const PageOptions& options, const SparseEdge& edge)
-      : explanation_(explanation),
-        options_(options),
-        titles_(options.group_titles),
-        undrawn_(plots_to_draw(explanation)),
-        plotter_(explanation, edge, dots_for_each(undrawn_.size())) {
-    while (titles_.size() < explanation.groups.size()) {
-      titles_.push_back(fmt::format("Group {}", titles_.size() + 1));
-    }
-  }
+  PageBuilder(const PlotData& data, const PageText& text)
+      : data_(data),
+        text_(text),
+        undrawn_(data.plots_to_draw()),
+        plotter_(data, dots_for_each(undrawn_.size())) {}
 
   Json build() {
     Json page = top();
-    if (explanation_.outliers.empty()) return page;
-    const auto members = members_by_group(explanation_);
+    if (data_.rows.empty()) return page;
+
     Json shown = Json::array(), unclear = Json::array();
-    for (std::size_t k = 0; k < members.size(); ++k) {
-      (explanation_.groups[k].clear == false ? unclear : shown).push_back(group(k, members[k]));
+    for (std::size_t k = 0; k < data_.sections.size(); ++k) {
+      (data_.sections[k].clear == false ? unclear : shown).push_back(section(k));
     }
     Json spare = Json::array();
     while (!undrawn_.empty()) spare.push_back(figure(*undrawn_.begin()));
@@ -117,68 +111,64 @@ class PageBuilder {
     body["unclear_count"] = unclear.empty() ? "" : count_text(std::ssize(unclear), "group");
     body["unclear_groups"] = std::move(unclear);
     body["spare_figures"] = std::move(spare);
-    body["timeline"] = timeline_part(explanation_, titles_);
-    body["method"] = method_figures(explanation_, titles_);
-    body["rows_json"] = script_json(page_rows(explanation_, titles_, plotter_.layout()));
+    body["timeline"] = timeline_part(data_);
+    body["method"] = text_.method_figures;
+    body["rows_json"] = script_json(page_rows(data_, plotter_.layout()));
     body["script"] = assets::page_js;
     return page;
   }
 
  private:
   [[nodiscard]] Json top() const {
-    std::vector<std::string> opening = options_.opening;
-    if (opening.empty()) opening = {outliers_sentence(explanation_), groups_sentence(explanation_)};
-    Json details = notes_of(explanation_.table, Note::Level::info);
-    const std::string columns = columns_sentence(explanation_, 100);
-    if (!columns.empty()) details.insert(details.begin(), columns);
-    return {
-        {"title", options_.title},
-        {"style", std::string(assets::page_css).append(assets::plot_css)},
-        {"view_box", fmt::format("0 0 {} {}", canvas::width, canvas::height)},
-        {"warnings", notes_of(explanation_.table, Note::Level::warning)},
-        {"opening", opening},
-        {"details", details},
-        {"headline", explanation_.headline.empty()
-                         ? Json()
-                         : reason_part(explanation_, explanation_.headline,
-                                       explanation_.headline_rule, explanation_.outliers.size())}};
+    Json details = notes_of(data_.table, Note::Level::info);
+    if (!text_.columns.empty()) details.insert(details.begin(), text_.columns);
+    const Cause& headline = text_.headline;
+    return {{"title", text_.title},
+            {"style", std::string(assets::page_css).append(assets::plot_css)},
+            {"view_box", fmt::format("0 0 {} {}", canvas::width, canvas::height)},
+            {"warnings", notes_of(data_.table, Note::Level::warning)},
+            {"opening", text_.opening},
+            {"details", details},
+            {"headline",
+             headline.text.empty() ? Json() : reason_part(data_, headline, data_.rows.size())}};
   }
 
   Json figure(PlotKey key) {
     undrawn_.erase(key);
-    DrawnPlot plot = plotter_.draw(key, titles_[key.group]);
-    return {{"name", plot_name(explanation_, key)},
-            {"description", titles_[key.group] + ": " + pair_phrase(explanation_, key.pair)},
+    DrawnPlot plot = plotter_.draw(key);
+    return {{"name", plot_name(key)},
+            {"description",
+             data_.sections[key.section].title + ": " + pair_phrase(data_.table, key.pair)},
             {"drawing", std::move(plot.drawing)},
             {"caveat", plot.caveat}};
   }
 
-  Json group(std::size_t index, const std::vector<std::size_t>& members) {
-    const Group& group = explanation_.groups[index];
+  Json section(std::size_t index) {
+    const Section& section = data_.sections[index];
     Json first, others = Json::array(), example;
-    for (const Plot& plot : group.plots) {
-      (first.is_null() ? first : others.emplace_back()) = figure({index, plot.features});
+    for (const ColumnPair& pair : section.plots) {
+      (first.is_null() ? first : others.emplace_back()) = figure({index, pair});
     }
-    if (group.clear == true && !group.plots.empty() && !members.empty()) {
-      const std::size_t typical = typical_member(explanation_, group, members);
+    if (section.has_example()) {
+      const std::size_t typical = typical_member(data_, section);
+      const Outlier& outlier = data_.rows[typical].outlier;
       example = {{"position", typical},
-                 {"row", row_phrase(explanation_, explanation_.outliers[typical])},
-                 {"text", explanation_.outliers[typical].reason.text}};
+                 {"row", row_phrase(data_.table, outlier)},
+                 {"text", outlier.reason.text}};
     }
     return {{"index", index},
             {"id", index + 1},
-            {"title", titles_[index]},
-            {"size", count_text(std::ssize(members), "row")},
-            {"reason", reason_part(explanation_, group.reason.text, group.reason.rule, group.size)},
+            {"title", section.title},
+            {"size", count_text(std::ssize(section.rows), "row")},
+            {"reason", reason_part(data_, section.cause, section.rows.size())},
             {"example", example},
             {"first_figure", std::move(first)},
             {"more", others.empty() ? "" : count_text(std::ssize(others), "more plot")},
             {"other_figures", std::move(others)}};
   }
 
-  const Explanation& explanation_;
-  const PageOptions& options_;
-  std::vector<std::string> titles_;
+  const PlotData& data_;
+  const PageText& text_;
   std::set<PlotKey> undrawn_;
   Plotter plotter_;
 };
@@ -189,9 +179,8 @@ mustache::data partial_from(std::string_view text) {
 
 }  // namespace
 
-std::string to_html(const Explanation& explanation, const PageOptions& options,
-                    const SparseEdge& edge) {
-  mustache::data data = template_data(PageBuilder(explanation, options, edge).build());
+std::string render_page(const PlotData& plots, const PageText& text) {
+  mustache::data data = template_data(PageBuilder(plots, text).build());
   data.set("figure", partial_from(assets::figure_html));
   data.set("group", partial_from(assets::group_html));
   data.set("method_figures", partial_from(assets::method_html));
@@ -200,6 +189,17 @@ std::string to_html(const Explanation& explanation, const PageOptions& options,
   std::string html = page.render(data);
   if (!page.is_valid()) throw std::logic_error("the page template: " + page.error_message());
   return html;
+}
+
+std::string to_html(const Explanation& explanation, const PageOptions& options,
+                    const SparseEdge& edge) {
+  const PlotData data = PlotData::of(explanation, edge, options.group_titles);
+  const std::vector usual_opening{outliers_sentence(explanation), groups_sentence(explanation)};
+  return render_page(data, {options.title,
+                            options.opening.empty() ? usual_opening : options.opening,
+                            columns_sentence(explanation, 100),
+                            {.text = explanation.headline, .rule = explanation.headline_rule},
+                            method_figures(explanation, data.sections)});
 }
 
 }  // namespace lpexplain

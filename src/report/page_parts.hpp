@@ -12,20 +12,29 @@
 
 namespace lpexplain {
 
-/// The name by which the script finds a drawn plot. It counts in the table's columns.
-inline std::string plot_name(const Explanation& explanation, PlotKey key) {
-  return fmt::format("{}-{}-{}", key.group, explanation.feature_columns[key.pair.first],
-                     explanation.feature_columns[key.pair.second]);
+/// The name by which the script finds a drawn plot.
+inline std::string plot_name(const PlotKey& key) {
+  return fmt::format("{}-{}-{}", key.section, key.pair.first, key.pair.second);
 }
 
-/// For the script: each outlier's verdict, reason, values and place in the plots.
-Json page_rows(const Explanation& explanation, std::span<const std::string> group_titles,
-               Layout& layout);
+/// For the script: each row's verdict, reason, values and place in the plots.
+Json page_rows(const PlotData& data, Layout& layout);
 
-/// When each group occurs. Null unless the outliers have two different times.
-Json timeline_part(const Explanation& explanation, std::span<const std::string> group_titles);
+/// When each section's rows occur. Null unless they have two different times.
+Json timeline_part(const PlotData& data);
 
 /// The paper's figures under each λ. Null without a selection.
-Json method_figures(const Explanation& explanation, std::span<const std::string> group_titles);
+Json method_figures(const Explanation& explanation, std::span<const Section> groups);
+
+/// What a task puts on the page beside its sections. The table's notes are added.
+struct PageText {
+  std::string title;
+  std::vector<std::string> opening;
+  std::string columns;  ///< Which were searched and skipped.
+  Cause headline;
+  Json method_figures;
+};
+
+std::string render_page(const PlotData& data, const PageText& text);
 
 }  // namespace lpexplain

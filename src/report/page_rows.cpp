@@ -55,14 +55,12 @@ class PhraseBook {
 
 /// For each group, the table's columns that its rows carry: all if there is room, and always those
 /// of its plots.
-std::vector<std::vector<std::size_t>> carried_columns(const Explanation& explanation) {
+std::vector<std::vector<std::size_t>> carried_columns(const PlotData& data) {
   const std::size_t room =
-      std::min(explanation.table.features.size(),
-               most_cells / std::max<std::size_t>(explanation.outliers.size(), 1));
-  std::vector<std::set<std::size_t>> chosen(explanation.groups.size());
-  for (const PlotKey& key : plots_to_draw(explanation)) {
-    chosen[key.group].insert({explanation.feature_columns[key.pair.first],
-                              explanation.feature_columns[key.pair.second]});
+      std::min(data.table.features.size(), most_cells / std::max<std::size_t>(data.rows.size(), 1));
+  std::vector<std::set<std::size_t>> chosen(data.sections.size());
+  for (const PlotKey& key : data.plots_to_draw()) {
+    chosen[key.section].insert({key.pair.first, key.pair.second});
   }
   std::vector<std::vector<std::size_t>> carried;
   for (std::set<std::size_t>& columns : chosen) {
@@ -72,20 +70,19 @@ std::vector<std::vector<std::size_t>> carried_columns(const Explanation& explana
   return carried;
 }
 
-/// The features of any plot, and of any row's own.
-std::set<std::size_t> plotted_features(const Explanation& explanation) {
-  std::set<std::size_t> features;
-  for (const PlotKey& key : plots_to_draw(explanation))
-    features.insert({key.pair.first, key.pair.second});
-  for (const Outlier& outlier : explanation.outliers) {
-    if (outlier.best_pair) features.insert({outlier.best_pair->first, outlier.best_pair->second});
+/// The columns of any plot, and of any row's own.
+std::set<std::size_t> plotted_columns(const PlotData& data) {
+  std::set<std::size_t> columns;
+  for (const PlotKey& key : data.plots_to_draw()) columns.insert({key.pair.first, key.pair.second});
+  for (const ShownRow& row : data.rows) {
+    if (row.best) columns.insert({row.best->first, row.best->second});
   }
-  return features;
+  return columns;
 }
 
 struct PageColumn {
   std::optional<UsualRange> usual;
-  const FeatureLayout* layout = nullptr;  ///< Null if no plot has it.
+  const ColumnLayout* layout = nullptr;  ///< Null if no plot has it.
 };
 
 std::string value_text(double value, const PageColumn& column, bool precise) {
@@ -96,21 +93,20 @@ std::string value_text(double value, const PageColumn& column, bool precise) {
 }
 
 /// In the order that `unpack` in page.js reads.
-Json pack_row(const Explanation& explanation, std::size_t index, std::vector<std::size_t> carried,
+Json pack_row(const PlotData& data, std::size_t index, std::vector<std::size_t> carried,
               std::span<const PageColumn> columns, bool precise, PhraseBook& book) {
-  const Outlier& outlier = explanation.outliers[index];
+  const auto& [outlier, section, best_pair, shown_pair] = data.rows[index];
   Json best = Json::array();
-  if (outlier.best_pair) {
-    for (const std::size_t feature : {outlier.best_pair->first, outlier.best_pair->second}) {
-      const std::size_t column = explanation.feature_columns[feature];
+  if (best_pair) {
+    for (const ColumnNumber column : {best_pair->first, best_pair->second}) {
       best.push_back(column);
       if (std::ranges::find(carried, column) == carried.end()) carried.push_back(column);
     }
   }
   std::string values, positions;
   for (const std::size_t column : carried) {
-    const FeatureLayout* layout = columns[column].layout;
-    values += value_text(explanation.outlier_values(index, column), columns[column], precise) + ' ';
+    const ColumnLayout* layout = columns[column].layout;
+    values += value_text(data.values(index, column), columns[column], precise) + ' ';
     append_position(positions, layout != nullptr ? layout->outliers[index] : NAN);
   }
   const auto thousandths = [](std::optional<double> share) {
@@ -120,7 +116,7 @@ Json pack_row(const Explanation& explanation, std::size_t index, std::vector<std
           outlier.label.id,
           outlier.label.line.value_or(0),
           outlier.label.time ? time_text(*outlier.label.time) : "",
-          outlier.group,
+          section,
           outlier.clear ? Json(*outlier.clear ? 1 : 0) : Json(),
           thousandths(outlier.score),
           thousandths(outlier.rarity),
@@ -132,10 +128,9 @@ Json pack_row(const Explanation& explanation, std::size_t index, std::vector<std
 
 }  // namespace
 
-Json page_rows(const Explanation& explanation, std::span<const std::string> group_titles,
-               Layout& layout) {
-  const std::vector<std::string>& names = explanation.table.features;
-  RowDescriber describer(explanation.ordinary_values, names);
+Json page_rows(const PlotData& data, Layout& layout) {
+  const std::vector<std::string>& names = data.table.features;
+  RowDescriber describer(data.ordinary, names);
   std::vector<PageColumn> columns(names.size());
   Json column_list = Json::array();
   for (std::size_t column = 0; column < names.size(); ++column) {
@@ -146,35 +141,35 @@ Json page_rows(const Explanation& explanation, std::span<const std::string> grou
   }
 
   // With these, the script can put together a plot of any pair.
-  const std::set<std::size_t> plotted = plotted_features(explanation);
+  const std::set<std::size_t> plotted = plotted_columns(data);
   const std::size_t sketch_rows =
-      std::min({explanation.ordinary_values.rows(), most_sketch_rows,
+      std::min({data.ordinary.rows(), most_sketch_rows,
                 most_sketch_cells / std::max<std::size_t>(plotted.size(), 1)});
-  for (const std::size_t feature : plotted) {
-    const std::size_t column = explanation.feature_columns[feature];
-    columns[column].layout = &layout[feature];
+  for (const ColumnNumber column : plotted) {
+    columns[column].layout = &layout[column];
     std::string sample;
     for (std::size_t k = 0; k < sketch_rows; ++k)
-      append_position(sample, layout[feature].ordinary[k]);
-    column_list[column].update({{"across", layout.draw_axis_of(feature, Side::horizontal)},
-                                {"up", layout.draw_axis_of(feature, Side::vertical)},
+      append_position(sample, layout[column].ordinary[k]);
+    column_list[column].update({{"across", layout.draw_axis_of(column, Side::horizontal)},
+                                {"up", layout.draw_axis_of(column, Side::vertical)},
                                 {"sample", sample}});
   }
 
-  const std::vector<std::vector<std::size_t>> carried = carried_columns(explanation);
-  const bool precise = explanation.outlier_values.cells().size() <= most_precise_cells;
+  const std::vector<std::vector<std::size_t>> carried = carried_columns(data);
+  const bool precise = data.values.cells().size() <= most_precise_cells;
   PhraseBook book;
   Json rows = Json::array();
-  for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
-    rows.push_back(
-        pack_row(explanation, k, carried[explanation.outliers[k].group], columns, precise, book));
+  for (std::size_t k = 0; k < data.rows.size(); ++k) {
+    rows.push_back(pack_row(data, k, carried[data.rows[k].section], columns, precise, book));
   }
+  Json titles = Json::array();
+  for (const Section& section : data.sections) titles.push_back(section.title);
   return {{"frame", {canvas::left, canvas::right, canvas::top, canvas::bottom}},
-          {"idName", explanation.table.id_column},
+          {"idName", data.table.id_column},
           {"precise", precise},
-          {"ordinaryRows", explanation.table.rows - std::ssize(explanation.outliers)},
+          {"ordinaryRows", data.ordinary_count},
           {"columns", std::move(column_list)},
-          {"groupTitles", group_titles},
+          {"groupTitles", titles},
           {"groupColumns", carried},
           {"phrases", book.phrases()},
           {"rows", std::move(rows)}};

@@ -79,23 +79,21 @@ std::string draw_legend(std::string_view group, bool with_others) {
 
 }  // namespace
 
-Plotter::Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots)
-    : explanation_(explanation), edge_(edge), most_dots_(most_dots), layout_(explanation, edge) {}
+Plotter::Plotter(const PlotData& data, std::size_t most_dots)
+    : data_(data), most_dots_(most_dots), layout_(data) {}
 
-std::vector<RepeatedPoint> Plotter::repeats_in(FeaturePair pair, const Matrix<double>& values,
+std::vector<RepeatedPoint> Plotter::repeats_in(ColumnPair pair, const Matrix<double>& values,
                                                std::span<const std::size_t> rows,
                                                std::size_t least) {
   // Jitter both ways has spread them out.
   if (layout_[pair.first].axis.jitter() > 0 && layout_[pair.second].axis.jitter() > 0) return {};
-  return find_repeated_points(values, rows, explanation_.feature_columns[pair.first],
-                              explanation_.feature_columns[pair.second], least);
+  return find_repeated_points(values, rows, pair.first, pair.second, least);
 }
 
-std::string Plotter::mark_repeats(FeaturePair pair, std::span<const RepeatedPoint> repeats,
+std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats,
                                   bool ordinary, LabelSpace& labels) {
   const auto sampled = std::ssize(layout_[pair.first].ordinary);
-  const bool estimated =
-      ordinary && sampled + std::ssize(explanation_.outliers) < explanation_.table.rows;
+  const bool estimated = ordinary && sampled < data_.ordinary_count;
   std::string marks;
   for (const RepeatedPoint& repeat : repeats) {
     const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(repeat.values.first)),
@@ -116,13 +114,13 @@ std::string Plotter::mark_repeats(FeaturePair pair, std::span<const RepeatedPoin
   return marks;
 }
 
-const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
+const Plotter::Backdrop& Plotter::backdrop(ColumnPair pair) {
   const auto [entry, is_new] = backdrops_.try_emplace(pair);
   Backdrop& backdrop = entry->second;
   if (!is_new) return backdrop;
 
-  const FeatureLayout& x = layout_[pair.first];
-  const FeatureLayout& y = layout_[pair.second];
+  const ColumnLayout& x = layout_[pair.first];
+  const ColumnLayout& y = layout_[pair.second];
   std::vector<Spot> spots;
   std::vector<RowNumber> rows;
   const auto add = [&](std::optional<Spot> spot, RowNumber row) {
@@ -130,11 +128,11 @@ const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
     spots.push_back(*spot);
     rows.push_back(row);
   };
-  const std::vector<RowNumber>& numbers = explanation_.ordinary_rows;
+  const std::span<const RowNumber> numbers = data_.ordinary_rows;
   for (std::size_t k = 0; k < x.ordinary.size(); ++k) {
     add(spot_at(x.ordinary[k], y.ordinary[k]), numbers.empty() ? 0 : numbers[k]);
   }
-  if (const auto edge = edge_.find(pair); edge != edge_.end()) {
+  if (const auto edge = data_.edge.find(pair); edge != data_.edge.end()) {
     for (const EdgeRow& row : edge->second) {
       add(spot_at(x.axis.position(row.first), y.axis.position(row.second)), row.row);
     }
@@ -160,26 +158,26 @@ const Plotter::Backdrop& Plotter::backdrop(FeaturePair pair) {
                   strokes(spots, kept, dot_stroke), fmt::join(kept_rows, " "));
 
   auto sample = count_to<std::size_t>(x.ordinary.size());
-  backdrop.repeats = repeats_in(pair, explanation_.ordinary_values, sample, 20);
+  backdrop.repeats = repeats_in(pair, data_.ordinary, sample, 20);
   return backdrop;
 }
 
-DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
-  const FeatureLayout& x = layout_[key.pair.first];
-  const FeatureLayout& y = layout_[key.pair.second];
-  std::vector<std::size_t> members;
+DrawnPlot Plotter::draw(PlotKey key) {
+  const ColumnLayout& x = layout_[key.pair.first];
+  const ColumnLayout& y = layout_[key.pair.second];
+  const Section& section = data_.sections[key.section];
+  const std::vector<std::size_t>& members = section.rows;
   std::vector<Spot> member_spots, other_spots;
-  for (std::size_t k = 0; k < explanation_.outliers.size(); ++k) {
-    const bool member = explanation_.outliers[k].group == key.group;
-    if (member) members.push_back(k);
+  for (std::size_t k = 0; k < data_.rows.size(); ++k) {
+    const bool member = data_.rows[k].section == key.section;
     const std::optional<Spot> spot = spot_at(x.outliers[k], y.outliers[k]);
     if (spot) (member ? member_spots : other_spots).push_back(*spot);
   }
   const Backdrop& ordinary = backdrop(key.pair);
   const std::vector<RepeatedPoint> own_repeats =
-      repeats_in(key.pair, explanation_.outlier_values, members, members.size() <= 10 ? 2 : 3);
+      repeats_in(key.pair, data_.values, members, members.size() <= 10 ? 2 : 3);
   LabelSpace labels(member_spots);
-  const std::optional<Rule>& rule = explanation_.groups[key.group].reason.rule;
+  const std::optional<Rule>& rule = section.cause.rule;
   const RuleDrawing limits =
       rule ? draw_rule(*rule, key.pair, x.axis, y.axis, labels) : RuleDrawing();
 
@@ -194,7 +192,7 @@ DrawnPlot Plotter::draw(PlotKey key, std::string_view legend) {
   plot.drawing += mark_repeats(key.pair, ordinary.repeats, true, labels);
   plot.drawing += mark_repeats(key.pair, own_repeats, false, labels);
   plot.drawing += labels.drawing();
-  plot.drawing += draw_legend(legend, !other_spots.empty());
+  plot.drawing += draw_legend(section.title, !other_spots.empty());
   if (const auto lost = std::ssize(members) - std::ssize(member_spots); lost > 0) {
     plot.caveat = fmt::format("{} of the group's {} cannot be drawn here: a value is missing.",
                               count_text(lost), count_text(std::ssize(members), "row"));

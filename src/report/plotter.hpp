@@ -22,10 +22,9 @@ struct DrawnPlot {
 class Plotter {
  public:
   /// No layer of a plot gets more than `most_dots`: where they crowd, one stands for several.
-  Plotter(const Explanation& explanation, const SparseEdge& edge, std::size_t most_dots);
+  Plotter(const PlotData& data, std::size_t most_dots);
 
-  /// `legend` names the group.
-  DrawnPlot draw(PlotKey key, std::string_view legend);
+  DrawnPlot draw(PlotKey key);
 
   Layout& layout() { return layout_; }
 
@@ -36,17 +35,16 @@ class Plotter {
     std::vector<RepeatedPoint> repeats;
   };
 
-  const Backdrop& backdrop(FeaturePair pair);
-  std::vector<RepeatedPoint> repeats_in(FeaturePair pair, const Matrix<double>& values,
+  const Backdrop& backdrop(ColumnPair pair);
+  std::vector<RepeatedPoint> repeats_in(ColumnPair pair, const Matrix<double>& values,
                                         std::span<const std::size_t> rows, std::size_t least);
-  std::string mark_repeats(FeaturePair pair, std::span<const RepeatedPoint> repeats, bool ordinary,
+  std::string mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats, bool ordinary,
                            LabelSpace& labels);
 
-  const Explanation& explanation_;
-  const SparseEdge& edge_;
+  const PlotData& data_;
   std::size_t most_dots_;
   Layout layout_;
-  std::map<FeaturePair, Backdrop> backdrops_;
+  std::map<ColumnPair, Backdrop> backdrops_;
 };
 
 }  // namespace lpexplain

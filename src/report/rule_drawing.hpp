@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "lpexplain/explanation.hpp"
+#include "lpexplain/cause.hpp"
 #include "report/axis.hpp"
 #include "report/label_space.hpp"
 
@@ -14,7 +14,7 @@ struct RuleDrawing {
 };
 
 /// As much of `rule` as a plot of `pair` can show. Both parts may be empty.
-RuleDrawing draw_rule(const Rule& rule, FeaturePair pair, const Axis& x, const Axis& y,
+RuleDrawing draw_rule(const Rule& rule, ColumnPair pair, const Axis& x, const Axis& y,
                       LabelSpace& labels);
 
 }  // namespace lpexplain

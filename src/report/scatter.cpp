@@ -8,10 +8,10 @@
 namespace lpexplain {
 namespace {
 
-ScatterAxis scatter_axis(const Explanation& explanation, Layout& layout, std::size_t feature) {
-  const FeatureLayout& placed = layout[feature];
+ScatterAxis scatter_axis(const TableInfo& table, Layout& layout, ColumnNumber column) {
+  const ColumnLayout& placed = layout[column];
   const Axis axis = placed.axis;
-  ScatterAxis side{.feature = explanation.features[feature],
+  ScatterAxis side{.feature = table.name_of(column),
                    .jittered = axis.jitter() > 0,
                    .linear = axis.is_linear(),
                    .position = [axis](double value) { return axis.position(value); },
@@ -25,15 +25,15 @@ ScatterAxis scatter_axis(const Explanation& explanation, Layout& layout, std::si
   return side;
 }
 
-Matrix<std::uint8_t> rule_region(const Rule& rule, FeaturePair pair, const Scatter& plot,
+Matrix<std::uint8_t> rule_region(const Rule& rule, ColumnPair pair, const Scatter& plot,
                                  std::size_t features) {
   constexpr std::size_t steps = 400;
   const auto position = [](std::size_t step) { return static_cast<double>(step) / (steps - 1); };
   std::vector<double> across(steps), up(steps), unknown(steps, NAN);
   for (std::size_t k = 0; k < steps; ++k) across[k] = plot.x.value_at(position(k));
-  FeatureColumns line{steps, {features, unknown}};
-  line.values[pair.first] = across;
-  line.values[pair.second] = up;
+  ColumnViews line{steps, {features, unknown}};
+  line.numbers[pair.first] = across;
+  line.numbers[pair.second] = up;
   Matrix<std::uint8_t> region(steps, steps);
   for (std::size_t k = 0; k < steps; ++k) {
     std::ranges::fill(up, plot.y.value_at(position(k)));
@@ -45,22 +45,22 @@ Matrix<std::uint8_t> rule_region(const Rule& rule, FeaturePair pair, const Scatt
 }  // namespace
 
 std::vector<Scatter> to_scatters(const Explanation& explanation, const SparseEdge& edge) {
-  Layout layout(explanation, edge);
+  const PlotData data = PlotData::of(explanation, edge);
+  Layout layout(data);
   std::vector<Scatter> scatters;
-  for (std::size_t index = 0; index < explanation.groups.size(); ++index) {
-    const Group& group = explanation.groups[index];
-    for (const Plot& plot : group.plots) {
-      const FeaturePair pair = plot.features;
-      Scatter scatter{index, scatter_axis(explanation, layout, pair.first),
-                      scatter_axis(explanation, layout, pair.second)};
-      if (const auto rows = edge.find(pair); rows != edge.end()) {
+  for (std::size_t index = 0; index < data.sections.size(); ++index) {
+    const Section& section = data.sections[index];
+    for (const ColumnPair& pair : section.plots) {
+      Scatter scatter{index, scatter_axis(data.table, layout, pair.first),
+                      scatter_axis(data.table, layout, pair.second)};
+      if (const auto rows = data.edge.find(pair); rows != data.edge.end()) {
         for (const EdgeRow& row : rows->second) {
           scatter.x.ordinary.push_back(row.first);
           scatter.y.ordinary.push_back(row.second);
         }
       }
-      if (group.reason.rule) {
-        scatter.rule = rule_region(*group.reason.rule, pair, scatter, explanation.features.size());
+      if (section.cause.rule) {
+        scatter.rule = rule_region(*section.cause.rule, pair, scatter, data.table.features.size());
       }
       scatters.push_back(std::move(scatter));
     }

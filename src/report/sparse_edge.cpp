@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "base/threads.hpp"
 #include "lpexplain/report.hpp"
@@ -28,8 +29,8 @@ Band band_of(const Axis& axis, double value) {
 
 /// Keeps, for one plot, the first row to land in each square.
 struct EdgeFinder {
-  FeaturePair pair;
-  std::size_t x = 0;  ///< Positions among the features that are read.
+  ColumnPair pair;
+  std::size_t x = 0;  ///< Positions among the columns that are read.
   std::size_t y = 0;
   Matrix<char> taken{no_value + 1, no_value + 1};
   std::vector<EdgeRow> rows;
@@ -42,16 +43,13 @@ struct EdgeFinder {
   }
 };
 
-void scan_for_edge(const Explanation& explanation, const Table& table, const Context& context,
-                   std::span<const std::size_t> features, std::span<EdgeFinder> finders) {
-  const SparseEdge none;
-  Layout layout(explanation, none);
-  const Matrix<double>& sample = explanation.ordinary_values;
-  std::vector<std::size_t> columns(features.size());
-  std::vector<std::vector<Band>> banded(features.size());
-  parallel_for(features.size(), [&](std::size_t k) {
-    columns[k] = explanation.feature_columns[features[k]];
-    const Axis& axis = layout[features[k]].axis;
+void scan_for_edge(const PlotData& data, const Table& table, const Context& context,
+                   std::span<const ColumnNumber> columns, std::span<EdgeFinder> finders) {
+  Layout layout(data);
+  const Matrix<double>& sample = data.ordinary;
+  std::vector<std::vector<Band>> banded(columns.size());
+  parallel_for(columns.size(), [&](std::size_t k) {
+    const Axis& axis = layout[columns[k]].axis;
     for (std::size_t row = 0; row < sample.rows(); ++row) {
       banded[k].push_back(band_of(axis, sample(row, columns[k])));
     }
@@ -64,16 +62,18 @@ void scan_for_edge(const Explanation& explanation, const Table& table, const Con
 
   table.scan(context, columns, [&](const Batch& batch) {
     const auto outliers_from = [&](RowNumber row) {
-      return std::ranges::lower_bound(explanation.outliers, row, {}, &Outlier::row);
+      return std::ranges::lower_bound(data.rows, row, {},
+                                      [](const ShownRow& shown) { return shown.outlier.row; });
     };
     const std::span outliers(outliers_from(batch.first_row),
                              outliers_from(batch.first_row + static_cast<RowNumber>(batch.rows)));
-    parallel_for(features.size(), [&](std::size_t k) {
-      const Axis& axis = layout[features[k]].axis;
+    parallel_for(columns.size(), [&](std::size_t k) {
+      const Axis& axis = layout[columns[k]].axis;
       banded[k].resize(batch.rows);
       std::ranges::transform(batch.columns[k], banded[k].begin(),
                              [&](double value) { return band_of(axis, value); });
-      for (const Outlier& outlier : outliers) banded[k][outlier.row - batch.first_row] = no_value;
+      for (const ShownRow& shown : outliers)
+        banded[k][shown.outlier.row - batch.first_row] = no_value;
     });
     parallel_for(finders.size(), [&](std::size_t k) {
       EdgeFinder& finder = finders[k];
@@ -91,28 +91,30 @@ void scan_for_edge(const Explanation& explanation, const Table& table, const Con
 SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
                             const Context& context) {
   const std::size_t held = explanation.ordinary_values.rows() + explanation.outliers.size();
-  std::set<FeaturePair> pairs;
-  for (const PlotKey& key : plots_to_draw(explanation)) pairs.insert(key.pair);
-  if (pairs.empty() || std::cmp_equal(held, explanation.table.rows)) return {};
-
-  std::set<std::size_t> distinct;
-  for (const FeaturePair pair : pairs) distinct.insert({pair.first, pair.second});
-  const std::vector<std::size_t> features(distinct.begin(), distinct.end());
-  const auto slot = [&](std::size_t feature) {
-    return static_cast<std::size_t>(std::ranges::find(features, feature) - features.begin());
-  };
+  if (std::cmp_equal(held, explanation.table.rows)) return {};
+  const PlotData data = PlotData::of(explanation);
+  std::set<ColumnPair> pairs;
+  std::vector<ColumnNumber> columns;
+  for (const auto& [section, pair] : data.plots_to_draw()) {
+    pairs.insert(pair);
+    columns.insert(columns.end(), {pair.first, pair.second});
+  }
+  if (pairs.empty()) return {};
+  columns = sorted_distinct(std::move(columns));
   std::vector<EdgeFinder> finders;
   finders.reserve(pairs.size());
-  for (const FeaturePair pair : pairs)
-    finders.push_back({pair, slot(pair.first), slot(pair.second)});
+  for (const ColumnPair& pair : pairs)
+    finders.push_back({pair, position_in(columns, pair.first), position_in(columns, pair.second)});
 
   const Progress progress(context, "edge");
-  with_threads(context.threads,
-               [&] { scan_for_edge(explanation, table, context, features, finders); });
+  with_threads(context.threads, [&] { scan_for_edge(data, table, context, columns, finders); });
   progress.finish();
 
   SparseEdge edge;
-  for (EdgeFinder& finder : finders) edge[finder.pair] = std::move(finder.rows);
+  const std::vector<ColumnNumber>& searched = explanation.feature_columns;
+  for (auto& [pair, x, y, taken, rows] : finders) {
+    edge[{position_in(searched, pair.first), position_in(searched, pair.second)}] = std::move(rows);
+  }
   return edge;
 }
 

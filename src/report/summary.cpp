@@ -6,8 +6,8 @@
 #include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
+#include "report/plot_data.hpp"
 #include "report/wording.hpp"
-#include "tasks/explain/members.hpp"
 
 namespace lpexplain {
 namespace {
@@ -26,26 +26,25 @@ void add_notes(std::string& summary, const TableInfo& table, Note::Level level,
   }
 }
 
-void add_group(std::string& summary, const Explanation& explanation, std::size_t index,
-               const std::vector<std::size_t>& members, bool all_rows) {
-  const Group& group = explanation.groups[index];
+void add_group(std::string& summary, const PlotData& data, const Section& group, bool all_rows) {
   summary += '\n';
-  add_line(summary, fmt::format("Group {}: {}", index + 1, count_text(std::ssize(members), "row")));
-  add_line(summary, "  Why:   " + group.reason.text);
+  add_line(summary, fmt::format("{}: {}", group.title, count_text(std::ssize(group.rows), "row")));
+  add_line(summary, "  Why:   " + group.cause.text);
   std::string plots;
-  for (const Plot& plot : group.plots) {
-    plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(explanation, plot.features);
+  for (const ColumnPair& pair : group.plots) {
+    plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(data.table, pair);
   }
   add_line(summary, plots);
 
-  const auto add_row = [&](std::string_view prefix, const Outlier& outlier) {
-    add_line(summary, fmt::format("  {}{}: {}", prefix, row_phrase(explanation, outlier),
+  const auto add_row = [&](std::string_view prefix, std::size_t position) {
+    const Outlier& outlier = data.rows[position].outlier;
+    add_line(summary, fmt::format("  {}{}: {}", prefix, row_phrase(data.table, outlier),
                                   outlier.reason.text));
   };
   if (all_rows) {
-    for (const std::size_t k : members) add_row("", explanation.outliers[k]);
-  } else if (group.clear.value_or(false) && !group.plots.empty() && !members.empty()) {
-    add_row("E.g.   ", explanation.outliers[typical_member(explanation, group, members)]);
+    for (const std::size_t position : group.rows) add_row("", position);
+  } else if (group.has_example()) {
+    add_row("E.g.   ", typical_member(data, group));
   }
 }
 
@@ -61,10 +60,8 @@ std::string to_summary(const Explanation& explanation, const SummaryOptions& opt
   if (!explanation.headline.empty()) add_line(summary, explanation.headline + ".");
 
   const bool all_rows = options.all_rows || explanation.outliers.size() <= few_outliers;
-  const auto members = members_by_group(explanation);
-  for (std::size_t index = 0; index < members.size(); ++index) {
-    add_group(summary, explanation, index, members[index], all_rows);
-  }
+  const PlotData data = PlotData::of(explanation);
+  for (const Section& group : data.sections) add_group(summary, data, group, all_rows);
   return summary;
 }
 

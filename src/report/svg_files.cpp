@@ -39,19 +39,19 @@ std::string svg_file(const DrawnPlot& plot, const std::string& title, const std:
 }  // namespace
 
 std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& edge) {
-  Plotter plotter(explanation, edge, dots_in_a_file);
+  const PlotData data = PlotData::of(explanation, edge);
+  Plotter plotter(data, dots_in_a_file);
   std::vector<NamedFile> files;
-  for (std::size_t index = 0; index < explanation.groups.size(); ++index) {
-    const Group& group = explanation.groups[index];
-    const std::string name = fmt::format("Group {}", index + 1);
+  for (std::size_t index = 0; index < data.sections.size(); ++index) {
+    const Section& group = data.sections[index];
     const std::string caption =
-        fmt::format("{}, {}. Why: {}.", name,
-                    count_text(static_cast<std::int64_t>(group.size), "row"), group.reason.text);
+        fmt::format("{}, {}. Why: {}.", group.title, count_text(std::ssize(group.rows), "row"),
+                    group.cause.text);
     for (std::size_t rank = 0; rank < group.plots.size(); ++rank) {
-      const FeaturePair pair = group.plots[rank].features;
+      const ColumnPair pair = group.plots[rank];
       files.push_back({fmt::format("group-{}-plot-{}.svg", index + 1, rank + 1),
-                       svg_file(plotter.draw({index, pair}, name),
-                                name + ": " + pair_phrase(explanation, pair), caption)});
+                       svg_file(plotter.draw({index, pair}),
+                                group.title + ": " + pair_phrase(data.table, pair), caption)});
     }
   }
   return files;

@@ -45,32 +45,32 @@ Json timeline_ticks(double start, double end) {
 
 }  // namespace
 
-Json timeline_part(const Explanation& explanation, std::span<const std::string> group_titles) {
+Json timeline_part(const PlotData& data) {
   double start = std::numeric_limits<double>::infinity(), end = -start;
-  for (const Outlier& outlier : explanation.outliers) {
-    start = std::min(start, outlier.label.time.value_or(start));
-    end = std::max(end, outlier.label.time.value_or(end));
+  for (const ShownRow& row : data.rows) {
+    start = std::min(start, row.outlier.label.time.value_or(start));
+    end = std::max(end, row.outlier.label.time.value_or(end));
   }
   if (start >= end) return {};
 
-  Matrix<int> counts(explanation.groups.size(), timeline_bins);
+  Matrix<int> counts(data.sections.size(), timeline_bins);
   std::size_t undated = 0;
-  for (const Outlier& outlier : explanation.outliers) {
-    if (!outlier.label.time) {
+  for (const ShownRow& row : data.rows) {
+    if (!row.outlier.label.time) {
       ++undated;
       continue;
     }
     const auto bin =
-        static_cast<int>((*outlier.label.time - start) / (end - start) * timeline_bins);
-    ++counts(outlier.group, std::min(bin, timeline_bins - 1));
+        static_cast<int>((*row.outlier.label.time - start) / (end - start) * timeline_bins);
+    ++counts(row.section, std::min(bin, timeline_bins - 1));
   }
   Json strips = Json::array();
   for (std::size_t group = 0; group < counts.rows(); ++group) {
     strips.push_back({{"index", group},
-                      {"title", group_titles[group]},
+                      {"title", data.sections[group].title},
                       {"bars", timeline_bars(counts.row(group))}});
   }
-  return {{"column", explanation.table.time_column},
+  return {{"column", data.table.time_column},
           {"start", time_text(start)},
           {"end", time_text(end)},
           {"undated", undated > 0 ? Json(undated) : Json()},

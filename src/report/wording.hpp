@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
 #include "lpexplain/explanation.hpp"
 
@@ -19,17 +18,9 @@ std::string groups_sentence(const Explanation& explanation);
 std::string columns_sentence(const Explanation& explanation, std::size_t most);
 
 /// Such as "pressure against flow": the vertical axis first.
-std::string pair_phrase(const Explanation& explanation, FeaturePair pair);
+std::string pair_phrase(const TableInfo& table, ColumnPair pair);
 
 /// Such as "row 17 (serial A-113)" or "row 17 (line 19)".
-std::string row_phrase(const Explanation& explanation, const Outlier& outlier);
-
-/// Such as "2004-03-10 18:00:00", or the date alone at midnight.
-std::string time_text(double seconds);
-
-/// The example for a group that has plots: of `members`, which are positions in
-/// `explanation.outliers`, the one with the middle score among those odd in the group's own way.
-std::size_t typical_member(const Explanation& explanation, const Group& group,
-                           std::vector<std::size_t> members);
+std::string row_phrase(const TableInfo& table, const Outlier& outlier);
 
 }  // namespace lpexplain

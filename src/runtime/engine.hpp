@@ -61,7 +61,7 @@ struct Engine {
   template <class T>
   [[nodiscard]] Matrix<std::remove_const_t<T>> download(View<T> from) const {
     Matrix<std::remove_const_t<T>> to(from.rows, from.columns);
-    copy(from, view_of(to));
+    if (!to.empty()) copy(from, view_of(to));
     return to;
   }
 

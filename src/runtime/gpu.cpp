@@ -71,10 +71,4 @@ std::unique_ptr<Backend> open_unchecked_gpu(int index) {
   return load_module().open_device(index);
 }
 
-std::unique_ptr<Backend> open_gpu(int index) {
-  std::unique_ptr<Backend> gpu = open_unchecked_gpu(index);
-  self_check(*gpu);
-  return gpu;
-}
-
 }  // namespace lpexplain

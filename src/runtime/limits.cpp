@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/host_memory.hpp"
-#include "base/lists.hpp"
 #include "jobs.hpp"
 
 namespace lpexplain {
@@ -11,22 +10,6 @@ namespace lpexplain {
 void require_forest(std::size_t trees, std::size_t sample) {
   require_within<std::size_t>("trees", trees, 1, 100'000);
   require_within<std::size_t>("sample", sample, 2, largest_sample);
-}
-
-std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_rows) {
-  std::vector<RowNumber> rows = sorted_distinct(outliers.rows);
-  if (table_rows == 0) throw InputError("the table has no rows");
-  if (!rows.empty() && (rows.front() < 0 || rows.back() >= table_rows)) {
-    throw InputError(fmt::format("there is no row {}: the table's rows are 0 to {}",
-                                 rows.front() < 0 ? rows.front() : rows.back(), table_rows - 1));
-  }
-  if (std::ssize(rows) == table_rows) {
-    throw InputError(
-        fmt::format("all {} rows are outliers (chosen by {}), so there are no ordinary rows to "
-                    "compare them with",
-                    table_rows, outliers.rule));
-  }
-  return rows;
 }
 
 std::string memory_shortage(double needed, double free, std::string_view what,

@@ -9,7 +9,6 @@
 #include <string_view>
 
 #include "lpexplain/error.hpp"
-#include "lpexplain/table.hpp"
 
 namespace lpexplain {
 
@@ -26,10 +25,6 @@ void require_within(std::string_view name, Number value, Number least, Number mo
 }
 
 void require_forest(std::size_t trees, std::size_t sample);
-
-/// The outliers' rows, ascending. Throws InputError unless they are in the table and leave it a
-/// row.
-std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_rows);
 
 /// The words of a refusal: the job's size, and what to change.
 std::string memory_shortage(double needed, double free, std::string_view what,

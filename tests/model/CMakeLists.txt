@@ -1,1 +1,1 @@
-lpexplain_test(model SOURCES chance_test.cpp column_warp_test.cpp cuts_test.cpp)
+lpexplain_test(model SOURCES calibration_test.cpp column_warp_test.cpp cuts_test.cpp)

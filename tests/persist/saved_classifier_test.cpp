@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "lpexplain/bayes.hpp"
-#include "persist/model_file.hpp"
+#include "persist/envelope.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "lpexplain/assign.hpp"
-#include "persist/model_file.hpp"
+#include "persist/envelope.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"
 #include "tasks/assign/two_faults.hpp"
@@ -79,7 +79,7 @@ TEST(SavedModel, RefusesNonsenseUnderAGoodChecksum) {
        }) {
     ModelJson model = ModelJson::parse(kept_model())["model"];
     model.at(ModelJson::json_pointer(path)) = value;
-    EXPECT_THROW(assigning_with(seal_model({"lpexplain-model", 1}, model))(), InputError) << path;
+    EXPECT_THROW(assigning_with(seal_model(model_format, model))(), InputError) << path;
   }
 }
 

@@ -192,7 +192,7 @@ TEST_P(LeavingOut, StillShowsEachOutlierInItsPlantedColumns) {
 
 INSTANTIATE_TEST_SUITE_P(EachStep, LeavingOut,
                          testing::Values("insertion", "warp", "sharpen", "embed", "cluster",
-                                         "refine", "stories", "weights"),
+                                         "refine", "regroup", "weights"),
                          [](const auto& step) { return std::string(step.param); });
 
 }  // namespace

@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain refine.cpp regroup.cpp)
+lpexplain_sources(lpexplain refine.cpp regroup.cpp settle.cpp)

@@ -4,7 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "stages/refine/refine.hpp"
+#include "model/group_density.hpp"
+#include "stages/refine/settle.hpp"
 
 namespace lpexplain {
 namespace {
@@ -15,8 +16,8 @@ constexpr float far_percentile = 0.975F;
 constexpr double most_rows = 0.9;
 /// Of the rows at a second end, this share must be at no earlier one.
 constexpr double own_share = 0.75;
-/// A story of its own needs this share of a group, and this many rows.
-constexpr double least_story_share = 0.1, least_story_rows = 5;
+/// A group of its own needs this share of a group, and this many rows.
+constexpr double least_split_share = 0.1, least_split_rows = 5;
 constexpr int moving_rounds = 2;
 /// An outlier moves only for this much more company: scores alone have had their say.
 constexpr float least_extra_bonus = 0.15F;
@@ -40,11 +41,11 @@ class GroupEnds {
 
   [[nodiscard]] const Indices& members(std::size_t group) const { return members_[group]; }
 
-  /// How far towards `end` an outlier stands, from 0 to 1.
+  /// How far towards `end` an outlier lies, from 0 to 1.
   [[nodiscard]] float reach(std::int32_t outlier, Extreme end) const {
-    const float standing = percentiles_.shares(end.feature, outlier);
-    if (std::isnan(standing)) return 0;
-    return end.high ? standing : 1 - standing;
+    const float percentile = percentiles_.shares(end.feature, outlier);
+    if (std::isnan(percentile)) return 0;
+    return end.high ? percentile : 1 - percentile;
   }
 
   /// The ends that each hold a part of the group that the others do not. None, unless nearly all of
@@ -55,7 +56,7 @@ class GroupEnds {
     std::ranges::stable_sort(ends, std::greater(),
                              [&](Extreme end) { return share_far(group, {end}); });
     const double least =
-        std::max(least_story_share, least_story_rows / static_cast<double>(members_[group].size()));
+        std::max(least_split_share, least_split_rows / static_cast<double>(members_[group].size()));
     for (const Extreme end : ends) {
       const double before = share_far(group, separate);
       separate.push_back(end);
@@ -65,7 +66,7 @@ class GroupEnds {
     return separate;
   }
 
-  /// The one end that tells the group's story, if there is one.
+  /// The one end at which the group lies, if there is one.
   [[nodiscard]] Extremes sole(std::size_t group) const {
     Extremes ends = all_ends(group);
     std::erase_if(ends, [&](Extreme end) { return share_far(group, {end}) < 0.5; });
@@ -92,33 +93,33 @@ class GroupEnds {
   std::vector<FeaturePair> own_;
 };
 
-Grouping split_stories(const GroupEnds& ends, Grouping groups, std::size_t most) {
+Grouping split_by_end(const GroupEnds& ends, Grouping groups, std::size_t most) {
   for (std::size_t group = 0, before = groups.count; group < before; ++group) {
-    const Extremes stories = ends.separate(group);
-    if (stories.size() < 2 || groups.count + stories.size() - 1 > most) continue;
+    const Extremes separate = ends.separate(group);
+    if (separate.size() < 2 || groups.count + separate.size() - 1 > most) continue;
     for (const std::int32_t outlier : ends.members(group)) {
-      const auto story = std::ranges::max_element(
-                             stories, {}, [&](Extreme end) { return ends.reach(outlier, end); }) -
-                         stories.begin();
-      if (story > 0) groups.labels[outlier] = static_cast<std::int32_t>(groups.count + story - 1);
+      const auto part = std::ranges::max_element(
+                            separate, {}, [&](Extreme end) { return ends.reach(outlier, end); }) -
+                        separate.begin();
+      if (part > 0) groups.labels[outlier] = static_cast<std::int32_t>(groups.count + part - 1);
     }
-    groups.count += stories.size() - 1;
+    groups.count += separate.size() - 1;
   }
   return Grouping::compact(std::move(groups.labels));
 }
 
-Grouping join_stories(const GroupEnds& ends, Grouping groups) {
-  std::map<Extreme, std::int32_t> tellers;
+Grouping join_by_end(const GroupEnds& ends, Grouping groups) {
+  std::map<Extreme, std::int32_t> first_at_end;
   for (std::size_t group = 0; group < groups.count; ++group) {
     for (const Extreme end : ends.sole(group)) {
-      const std::int32_t first = tellers.try_emplace(end, group).first->second;
+      const std::int32_t first = first_at_end.try_emplace(end, group).first->second;
       for (const std::int32_t outlier : ends.members(group)) groups.labels[outlier] = first;
     }
   }
   return Grouping::compact(std::move(groups.labels));
 }
 
-/// One or two rows that stay behind as the rest of their group moves are no story. They are placed
+/// One or two rows that stay behind as the rest of their group moves are no group. They are placed
 /// anew.
 Grouping without_remnants(const Scores& scores, const Grouping& before, Indices labels) {
   constexpr std::size_t least_group = 3;
@@ -134,20 +135,25 @@ Grouping move_once(const Scores& scores, const Percentiles& percentiles, const G
   const std::vector<Indices> members = groups.members();
   const Indices own = scores.own_pairs(groups);
   const Matrix<float> in_own = scores.in_pairs(own);
-  std::vector<GroupDensity> gatherings;
-  gatherings.reserve(groups.count);
+  std::vector<GroupDensity> densities;
+  densities.reserve(groups.count);
   for (std::size_t group = 0; group < groups.count; ++group) {
-    gatherings.emplace_back(percentiles, percentiles.pairs[own[group]], members[group]);
+    densities.emplace_back(percentiles, own[group], members[group]);
   }
 
   Indices labels = groups.labels;
   for (std::size_t outlier = 0; outlier < labels.size(); ++outlier) {
     const std::int32_t home = labels[outlier];
     if (home == no_group) continue;
-    const float home_bonus = gatherings[home].bonus(outlier, true);
+    const auto bonus_in = [&](std::int32_t group) {
+      using enum GroupDensity::Role;
+      return densities[group].bonus(percentiles.place(own[group], outlier),
+                                    group == home ? member : stranger);
+    };
+    const float home_bonus = bonus_in(home);
     float best = in_own(outlier, home) + home_bonus;
     for (std::int32_t group = 0; group < std::ssize(own); ++group) {
-      const float bonus = gatherings[group].bonus(outlier, group == home);
+      const float bonus = bonus_in(group);
       if (bonus < home_bonus + least_extra_bonus || in_own(outlier, group) + bonus <= best)
         continue;
       best = in_own(outlier, group) + bonus;
@@ -165,10 +171,10 @@ Grouping move_to_company(const Scores& scores, const Percentiles& percentiles, G
   return groups;
 }
 
-Grouping separate_stories(const Scores& scores, const Percentiles& percentiles, Grouping groups,
+Grouping regroup_by_place(const Scores& scores, const Percentiles& percentiles, Grouping groups,
                           std::size_t most) {
-  groups = split_stories({scores, percentiles, groups}, groups, most);
-  groups = join_stories({scores, percentiles, groups}, groups);
+  groups = split_by_end({scores, percentiles, groups}, groups, most);
+  groups = join_by_end({scores, percentiles, groups}, groups);
   return move_to_company(scores, percentiles, std::move(groups));
 }
 

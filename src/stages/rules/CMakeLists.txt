@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain group_reason.cpp limit.cpp reasons.cpp rule_search.cpp)
+lpexplain_sources(lpexplain group_reason.cpp limit.cpp rule_search.cpp rules.cpp)

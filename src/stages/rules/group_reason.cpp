@@ -8,13 +8,15 @@
 #include <utility>
 #include <vector>
 
+#include "data/rule_text.hpp"
+#include "model/calibration.hpp"
 #include "stages/rules/rule_search.hpp"
 
 namespace lpexplain {
 namespace {
 
 /// Whether ordinary rows meet each clause far less often than its thresholds would by chance.
-bool breaks_a_relation(std::span<const Clause> clauses, const FeatureColumns& ordinary) {
+bool breaks_a_relation(std::span<const Clause> clauses, const ColumnViews& ordinary) {
   const auto share = [&](const Clause& clause) {
     return static_cast<double>(count_matches({&clause, 1}, ordinary)) /
            static_cast<double>(ordinary.rows);
@@ -26,48 +28,52 @@ bool breaks_a_relation(std::span<const Clause> clauses, const FeatureColumns& or
 
 constexpr std::string_view only_together = "each value is ordinary, the combination is not";
 
+const char* side_of(const Predicate& predicate) {
+  return predicate.test == Predicate::Test::at_least ? "high" : "low";
+}
+
 /// Such as "flow is low and speed is high".
-std::string clause_phrase(const Clause& clause, std::span<const std::string> features) {
+std::string clause_phrase(const Clause& clause, const TableInfo& table) {
   std::string text;
-  for (const Threshold& threshold : clause) {
-    text += fmt::format("{}{} is {}", text.empty() ? "" : " and ", features[threshold.feature],
-                        threshold.at_least ? "high" : "low");
+  for (const Predicate& predicate : clause) {
+    text += fmt::format("{}{} is {}", text.empty() ? "" : " and ", table.name_of(predicate.column),
+                        side_of(predicate));
   }
   return text;
 }
 
 /// The kind of a group's rule, and the words that lead up to it.
-GroupReason introduce_rule(std::span<const Clause> clauses, std::span<const std::string> features,
-                           bool usual, const FeatureColumns& ordinary) {
-  const Threshold& first = clauses[0][0];
-  const std::string& name = features[first.feature];
-  const char* side = clauses.size() > 1 ? "too low or too high" : first.at_least ? "high" : "low";
-  if (first.slope != 0) {
+Cause introduce_rule(const RuleBackground& background, const RowFilter& clauses, bool usual) {
+  const TableInfo& table = background.table;
+  const Predicate& first = clauses[0][0];
+  const std::string& name = table.name_of(first.column);
+  const char* side = clauses.size() > 1 ? "too low or too high" : side_of(first);
+  if (first.term == Predicate::Term::trend) {
     return {ReasonKind::combination,
-            fmt::format("{} is {} for its {} ({})", name, side, features[first.other],
+            fmt::format("{} is {} for its {} ({})", name, side, table.name_of(first.other),
                         usual ? only_together : "off the usual trend")};
   }
-  const bool singles =
-      std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; });
-  if (singles && first.feature == clauses.back()[0].feature) {
+  if (columns_in(clauses).size() == 1) {
     return {ReasonKind::one_column, fmt::format("{} alone is {}", name, side)};
   }
-  std::string lead = clause_phrase(clauses[0], features);
-  if (clauses.size() > 1)
-    lead += (singles ? " or " : ", or ") + clause_phrase(clauses[1], features);
+
+  const bool singles =
+      std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; });
+  std::string lead = clause_phrase(clauses[0], table);
+  if (clauses.size() > 1) lead += (singles ? " or " : ", or ") + clause_phrase(clauses[1], table);
   if (singles) return {ReasonKind::one_column, lead + " (either column alone)"};
-  if (!usual || !breaks_a_relation(clauses, ordinary)) {
+  if (!usual || !breaks_a_relation(clauses, background.ordinary)) {
     return {ReasonKind::both_columns, lead + " (both columns)"};
   }
   if (clauses.size() == 1) {  // As the plot reads: the vertical column for the horizontal one.
-    const auto [across, up] = std::ranges::minmax(clauses[0], {}, &Threshold::feature);
-    lead = clause_phrase({up}, features) + " for its " + features[across.feature];
+    const auto [across, up] = std::ranges::minmax(clauses[0], {}, &Predicate::column);
+    lead = clause_phrase({up}, table) + " for its " + table.name_of(across.column);
   }
   return {ReasonKind::combination, fmt::format("{} ({})", lead, only_together)};
 }
 
-GroupReason reason_without_rule(const Explanation& explanation, const Group& group, bool usual) {
-  if (group.plots.empty()) {
+Cause cause_without_rule(const TableInfo& table, const JudgedGroup& group, bool usual) {
+  if (!group.plot) {
     return {ReasonKind::missing_values, "missing values keep these rows out of every plot"};
   }
   if (!group.clear) return {ReasonKind::not_judged, "too few ordinary rows to judge"};
@@ -76,56 +82,51 @@ GroupReason reason_without_rule(const Explanation& explanation, const Group& gro
         ReasonKind::nothing_stands_out,
         "nothing stands out: most of these rows look no odder than ordinary rows can by chance"};
   }
-  const FeaturePair pair = group.plots[0].features;
-  const std::string columns =
-      explanation.features[pair.first] + " and " + explanation.features[pair.second];
-  if (usual) {
-    return {ReasonKind::combination,
-            fmt::format("in {}, {}; no simple rule holds", columns, only_together)};
-  }
-  return {ReasonKind::no_simple_rule,
-          fmt::format("they stand out in {}, but no simple rule holds", columns)};
+  const auto [across, up] = *group.plot;
+  const std::string names = table.name_of(across) + " and " + table.name_of(up);
+  return {.kind = usual ? ReasonKind::combination : ReasonKind::no_simple_rule,
+          .text = usual ? fmt::format("in {}, {}; no simple rule holds", names, only_together)
+                        : fmt::format("they stand out in {}, but no simple rule holds", names),
+          .columns = {across, up}};
 }
 
-/// Whether so many rows would rarely match by chance, in any of the pairs. A rule for two or three
-/// rows is easy to find.
-bool beats_chance(const Explanation& explanation, std::span<const Clause> clauses,
-                  std::int64_t matches, const FeatureColumns& ordinary) {
-  const auto features = static_cast<double>(explanation.features.size());
-  const double share =
-      static_cast<double>(count_matches(clauses, ordinary)) / static_cast<double>(ordinary.rows);
-  return matches > 0 &&
-         std::pow(share, static_cast<double>(matches)) * features * (features - 1) / 2 <= 0.01;
+/// Empty if so many of `rows` could match by chance: a rule for two or three is easy to find. But a
+/// rule that no ordinary row meets only words what the judge has already found.
+std::optional<Rule> rule_beyond_chance(const RuleBackground& background, RowFilter clauses,
+                                       const ColumnViews& rows) {
+  const auto share_of = [&](const ColumnViews& views) {
+    return Share{static_cast<std::size_t>(count_matches(clauses, views)), views.rows};
+  };
+  const Share own = share_of(rows), ordinary = share_of(background.ordinary);
+  if (own.part == 0 || (ordinary.part > 0 && !is_crowd(own, ordinary, background.pairs_searched))) {
+    return {};
+  }
+  Rule rule = spell_rule(std::move(clauses), background.table);
+  rule.matches = static_cast<std::int64_t>(own.part);
+  return rule;
 }
 
 }  // namespace
 
-GroupReason draft_group_reason(const Explanation& explanation, const Group& group,
-                               const FeatureColumns& members, const FeatureColumns& ordinary,
-                               bool usual) {
-  if (!can_have_rule(group)) return reason_without_rule(explanation, group, usual);
-  const FeaturePair pair = group.plots[0].features;
-  std::vector<Clause> clauses = find_group_rule(pair, members, ordinary);
-  const std::int64_t matches = count_matches(clauses, members);
-  if (!beats_chance(explanation, clauses, matches, ordinary)) {
-    return reason_without_rule(explanation, group, usual);
+Cause draft_group_cause(const RuleBackground& background, const JudgedGroup& group,
+                        const ColumnViews& members, bool usual) {
+  std::optional<Rule> rule;
+  if (can_have_rule(group)) {
+    rule = rule_beyond_chance(background,
+                              find_group_rule(*group.plot, members, background.ordinary), members);
   }
-  GroupReason reason = introduce_rule(clauses, explanation.features, usual, ordinary);
-  reason.rule = spell_rule(std::move(clauses), explanation.features);
-  reason.rule->matches = matches;
-  return reason;
+  if (!rule) return cause_without_rule(background.table, group, usual);
+  Cause cause = introduce_rule(background, rule->clauses, usual);
+  cause.columns = columns_in(rule->clauses);
+  cause.rule = std::move(rule);
+  return cause;
 }
 
-std::optional<Rule> draft_headline_rule(const Explanation& explanation,
-                                        std::span<const std::size_t> features,
-                                        const FeatureColumns& outliers,
-                                        const FeatureColumns& ordinary) {
-  std::vector<Clause> clauses = find_headline_rule(features, outliers, ordinary);
-  const std::int64_t matches = count_matches(clauses, outliers);
-  if (!beats_chance(explanation, clauses, matches, ordinary)) return {};
-  Rule rule = spell_rule(std::move(clauses), explanation.features);
-  rule.matches = matches;
-  return rule;
+std::optional<Rule> draft_headline_rule(const RuleBackground& background,
+                                        std::span<const ColumnNumber> columns,
+                                        const ColumnViews& outliers) {
+  return rule_beyond_chance(background, find_headline_rule(columns, outliers, background.ordinary),
+                            outliers);
 }
 
 }  // namespace lpexplain

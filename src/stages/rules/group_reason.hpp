@@ -1,29 +1,31 @@
-// Reasons as far as a sample of the ordinary rows can take them: their rules lack the count of
+// A group's cause as far as a sample of the ordinary rows can take it: a rule lacks its count of
 // ordinary matches.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <span>
 
 #include "data/predicate.hpp"
-#include "lpexplain/explanation.hpp"
+#include "stages/rules/rules.hpp"
 
 namespace lpexplain {
 
-inline bool can_have_rule(const Group& group) {
-  return group.clear == true && !group.plots.empty();
-}
+/// What every rule is set against.
+struct RuleBackground {
+  const TableInfo& table;
+  ColumnViews ordinary;
+  std::size_t pairs_searched = 0;
+};
+
+inline bool can_have_rule(const JudgedGroup& group) { return group.clear == true && group.plot; }
 
 /// If it has a rule, its text is only the words that lead up to that. `usual`: most members have a
-/// usual value in both columns of the first plot.
-GroupReason draft_group_reason(const Explanation& explanation, const Group& group,
-                               const FeatureColumns& members, const FeatureColumns& ordinary,
-                               bool usual);
+/// usual value in both columns of the plot.
+Cause draft_group_cause(const RuleBackground& background, const JudgedGroup& group,
+                        const ColumnViews& members, bool usual);
 
-std::optional<Rule> draft_headline_rule(const Explanation& explanation,
-                                        std::span<const std::size_t> features,
-                                        const FeatureColumns& outliers,
-                                        const FeatureColumns& ordinary);
+std::optional<Rule> draft_headline_rule(const RuleBackground& background,
+                                        std::span<const ColumnNumber> columns,
+                                        const ColumnViews& outliers);
 
 }  // namespace lpexplain

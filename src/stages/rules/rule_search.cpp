@@ -34,7 +34,7 @@ constexpr double price_of_trend_far_out = 0.25;
 using Rows = std::vector<std::uint32_t>;
 
 struct Candidate {
-  std::vector<Clause> clauses;
+  RowFilter clauses;
   double coverage = 0;
   double ordinary_share = 1;
 
@@ -53,19 +53,19 @@ struct Candidate {
 /// Fits thresholds to some of the members.
 class RuleSearch {
  public:
-  RuleSearch(const FeatureColumns& members, const FeatureColumns& ordinary, double coverage)
+  RuleSearch(const ColumnViews& members, const ColumnViews& ordinary, double coverage)
       : members_(members),
         ordinary_(ordinary),
         coverage_(coverage),
         all_ordinary_(every_row(ordinary)) {}
 
-  static Rows every_row(const FeatureColumns& columns) {
+  static Rows every_row(const ColumnViews& columns) {
     Rows rows(columns.rows);
     std::iota(rows.begin(), rows.end(), 0);
     return rows;
   }
 
-  [[nodiscard]] Candidate rate(std::vector<Clause> clauses, const Rows& part) const {
+  [[nodiscard]] Candidate rate(RowFilter clauses, const Rows& part) const {
     const std::vector<std::uint8_t> matches = match_rows(clauses, members_);
     const auto covered = std::ranges::count(part, 1, [&](std::size_t row) { return matches[row]; });
     const std::int64_t let_in = count_matches(clauses, ordinary_);
@@ -74,26 +74,26 @@ class RuleSearch {
   }
 
   /// One threshold on the quantity that `shape` measures.
-  [[nodiscard]] Candidate single(const Threshold& shape, const Rows& part) const {
+  [[nodiscard]] Candidate single(const Predicate& shape, const Rows& part) const {
     return rate({{place(shape, part, all_ordinary_)}}, part);
   }
 
-  /// A threshold on the better feature, and one on the other if that earns its place.
-  [[nodiscard]] Candidate box(FeaturePair pair, const Rows& part) const {
-    Candidate best = single({.feature = pair.first}, part);
-    Candidate other = single({.feature = pair.second}, part);
+  /// A threshold on the better column, and one on the other if that earns its place.
+  [[nodiscard]] Candidate box(ColumnPair pair, const Rows& part) const {
+    Candidate best = single({.column = pair.first}, part);
+    Candidate other = single({.column = pair.second}, part);
     if (other.loss() < best.loss()) std::swap(best, other);
-    const Threshold lead = best.clauses[0][0];
+    const Predicate lead = best.clauses[0][0];
     if (other.ordinary_share <= few_ordinary) {  // Then "alone" would mislead.
       best.consider(rate({{lead, other.clauses[0][0]}}, part), -price_of_split);
       if (best.clauses[0].size() == 2) return best;
     }
     if (best.loss() <= price_of_second_column) return best;
 
-    const auto place_after = [&](const Threshold& fixed, const Threshold& shape) {
+    const auto place_after = [&](const Predicate& fixed, const Predicate& shape) {
       return place(shape, passing(fixed, members_, part), passing(fixed, ordinary_, all_ordinary_));
     };
-    const Threshold second = place_after(lead, other.clauses[0][0]);
+    const Predicate second = place_after(lead, other.clauses[0][0]);
     best.consider(rate({{second}}, part), 0);
     best.consider(rate({{place_after(second, lead), second}}, part), price_of_second_column);
     return best;
@@ -109,21 +109,21 @@ class RuleSearch {
   }
 
   /// For each member, how far it is from the ordinary median, in widths of the middle 80%.
-  [[nodiscard]] auto deviation(const Threshold& shape) const {
+  [[nodiscard]] auto deviation(const Predicate& shape) const {
     std::vector<double> values = measures(shape, ordinary_, all_ordinary_);
     values.resize(std::clamp<std::size_t>(values.size(), 1, 256));
     std::ranges::sort(values);
     const double median = values[values.size() / 2];
     const double width = values[values.size() * 9 / 10] - values[values.size() / 10];
-    return [=, measure = Measure(shape, members_)](std::size_t row) {
+    return [=, measure = TermValues(shape, members_)](std::size_t row) {
       return (measure(row) - median) / (width > 0 ? width : 1);
     };
   }
 
-  /// The second feature less its least-squares line on the first. Empty if that explains little.
-  [[nodiscard]] std::optional<Threshold> off_trend(FeaturePair pair) const {
-    const std::span<const double> x = ordinary_.values[pair.first];
-    const std::span<const double> y = ordinary_.values[pair.second];
+  /// The second column less its least-squares line on the first. Empty if that explains little.
+  [[nodiscard]] std::optional<Predicate> off_trend(ColumnPair pair) const {
+    const std::span<const double> x = ordinary_.numbers[pair.first];
+    const std::span<const double> y = ordinary_.numbers[pair.second];
     Rows rows = all_ordinary_;
     std::erase_if(rows, [&](std::size_t row) { return std::isnan(x[row]) || std::isnan(y[row]); });
     double mean_x = 0, mean_y = 0, xx = 0, xy = 0, yy = 0;
@@ -140,52 +140,53 @@ class RuleSearch {
     if (!std::isfinite(explained) || explained < 0.25) return {};
     // The tighter the trend, the more digits its slope needs.
     const double digits = 2.5 - std::log10(std::max(1 - explained, 1e-12)) / 2;
-    return Threshold{.feature = pair.second,
-                     .slope = round_to_digits(xy / xx, static_cast<int>(digits)),
-                     .other = pair.first};
+    return Predicate{.column = pair.second,
+                     .term = Predicate::Term::trend,
+                     .other = pair.first,
+                     .slope = round_to_digits(xy / xx, static_cast<int>(digits))};
   }
 
  private:
   /// Without those that are missing.
-  static std::vector<double> measures(const Threshold& shape, const FeatureColumns& columns,
+  static std::vector<double> measures(const Predicate& shape, const ColumnViews& columns,
                                       const Rows& rows) {
     std::vector<double> values(rows.size());
-    std::ranges::transform(rows, values.begin(), Measure(shape, columns));
+    std::ranges::transform(rows, values.begin(), TermValues(shape, columns));
     std::erase_if(values, [](double value) { return !std::isfinite(value); });
     return values;
   }
 
-  static Rows passing(const Threshold& threshold, const FeatureColumns& columns, const Rows& rows) {
+  static Rows passing(const Predicate& threshold, const ColumnViews& columns, const Rows& rows) {
     const std::vector<std::uint8_t> passes = match_rows(std::array{Clause{threshold}}, columns);
     return pick<std::uint32_t>(rows, [&](std::size_t k) { return passes[rows[k]]; });
   }
 
   /// Gives `threshold` the side and the limit that keep `part` and shut out `rivals`.
-  [[nodiscard]] Threshold place(Threshold threshold, const Rows& part, const Rows& rivals) const {
+  [[nodiscard]] Predicate place(Predicate threshold, const Rows& part, const Rows& rivals) const {
     std::vector<double> kept = measures(threshold, members_, part);
     if (kept.empty()) return threshold;
     const Limit limit = place_limit(std::move(kept), measures(threshold, ordinary_, rivals),
                                     ordinary_.rows, coverage_);
-    threshold.at_least = limit.at_least;
+    threshold.test = limit.at_least ? Predicate::Test::at_least : Predicate::Test::at_most;
     threshold.limit = limit.value;
     return threshold;
   }
 
-  const FeatureColumns& members_;
-  const FeatureColumns& ordinary_;
+  const ColumnViews& members_;
+  const ColumnViews& ordinary_;
   double coverage_;
   Rows all_ordinary_;
 };
 
 /// Tries the forms of rule, from the simple to the involved.
-Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part) {
+Candidate best_form(const RuleSearch& search, ColumnPair pair, const Rows& part) {
   const auto box = [&](const Rows& rows) { return search.box(pair, rows); };
   Candidate best = box(part);
   if (best.loss() <= price_of_trend) return best;
 
-  const auto x = search.deviation({.feature = pair.first});
-  const auto y = search.deviation({.feature = pair.second});
-  if (const std::optional<Threshold> trend = search.off_trend(pair)) {
+  const auto x = search.deviation({.column = pair.first});
+  const auto y = search.deviation({.column = pair.second});
+  if (const std::optional<Predicate> trend = search.off_trend(pair)) {
     const auto line = [&](const Rows& rows) { return search.single(*trend, rows); };
     const auto residual = search.deviation(*trend);
     const auto above = [&](std::size_t row) { return residual(row) > 0; };
@@ -209,30 +210,29 @@ Candidate best_form(const RuleSearch& search, FeaturePair pair, const Rows& part
 
 }  // namespace
 
-std::vector<Clause> find_group_rule(FeaturePair pair, const FeatureColumns& members,
-                                    const FeatureColumns& ordinary) {
+RowFilter find_group_rule(ColumnPair pair, const ColumnViews& members,
+                          const ColumnViews& ordinary) {
   Rows drawn = RuleSearch::every_row(members);
   std::erase_if(drawn, [&](std::size_t row) {
-    return std::isnan(members.values[pair.first][row]) ||
-           std::isnan(members.values[pair.second][row]);
+    return std::isnan(members.numbers[pair.first][row]) ||
+           std::isnan(members.numbers[pair.second][row]);
   });
   if (drawn.empty()) return {};
 
   const Candidate best = best_form({members, ordinary, threshold_coverage}, pair, drawn);
-  return best.holds() ? best.clauses : std::vector<Clause>();
+  return best.holds() ? best.clauses : RowFilter();
 }
 
-std::vector<Clause> find_headline_rule(std::span<const std::size_t> features,
-                                       const FeatureColumns& outliers,
-                                       const FeatureColumns& ordinary) {
+RowFilter find_headline_rule(std::span<const ColumnNumber> columns, const ColumnViews& outliers,
+                             const ColumnViews& ordinary) {
   const RuleSearch search(outliers, ordinary, headline_coverage);
   const Rows all = RuleSearch::every_row(outliers);
   Candidate best;
-  for (const std::size_t feature : features) {
-    Candidate rival = search.single({.feature = feature}, all);
+  for (const ColumnNumber column : columns) {
+    Candidate rival = search.single({.column = column}, all);
     if (rival.coverage >= headline_coverage) best.consider(std::move(rival), 0);
   }
-  return best.holds() ? best.clauses : std::vector<Clause>();
+  return best.holds() ? best.clauses : RowFilter();
 }
 
 }  // namespace lpexplain

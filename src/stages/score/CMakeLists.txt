@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain )
+lpexplain_sources(lpexplain score.cpp)

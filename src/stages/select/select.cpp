@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/coverage.hpp"
 #include "stages/select/weights.hpp"
 
 namespace lpexplain {
@@ -86,10 +87,13 @@ std::vector<Indices> plots_by_weight(const Scores& scores, const Grouping& group
   return plots;
 }
 
-/// With nothing to show, a plot shows all there is.
-double share_of(double shown, double ceiling) { return ceiling > 0 ? shown / ceiling : 1; }
-
 }  // namespace
+
+ChosenPlots ChosenPlots::in_order(const Indices& order) const {
+  ChosenPlots ordered{lambda, objective, pick_rows(weights, order)};
+  for (const std::int32_t group : order) ordered.plots.push_back(plots[group]);
+  return ordered;
+}
 
 PlotOrder plot_order(const Options& options) {
   if (options.method == Method::lookout || !options.uses(Step::weights)) return PlotOrder::free;
@@ -121,53 +125,6 @@ ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, Plo
                                           : plots_by_weight(scores, groups, chosen.weights,
                                                             std::move(allowed), options.plots);
   return chosen;
-}
-
-Indices first_plots(const Grouping& groups, const std::vector<Indices>& plots) {
-  Indices first = groups.labels;
-  for (std::int32_t& group : first) group = group == no_group ? -1 : plots[group].front();
-  return first;
-}
-
-double Coverage::incrimination(std::size_t group, std::size_t plots) const {
-  return share_of(shown(group, plots - 1), ceiling[group]);
-}
-
-double Coverage::incrimination(std::size_t plots) const {
-  double total = 0;
-  for (std::size_t group = 0; group < shown.rows(); ++group) total += shown(group, plots - 1);
-  return share_of(total, std::accumulate(ceiling.begin(), ceiling.end(), ungrouped));
-}
-
-Coverage measure_plots(const Scores& scores, const Grouping& groups,
-                       const std::vector<Indices>& plots, std::size_t depth) {
-  Indices all;
-  for (const Indices& own : plots) all.insert(all.end(), own.begin(), own.end());
-  all = sorted_distinct(std::move(all));
-  const Matrix<float> in_plots = scores.in_pairs(all);
-  std::vector<Indices> columns = plots;
-  for (Indices& own : columns) {
-    for (std::int32_t& pair : own) pair = static_cast<std::int32_t>(position_in(all, pair));
-  }
-
-  Coverage coverage{Matrix<double>(groups.count, depth), std::vector<double>(groups.count),
-                    Indices(scores.outliers(), -1),
-                    std::vector<float>(scores.outliers(), unscored)};
-  for (std::size_t outlier = 0; outlier < scores.outliers(); ++outlier) {
-    const std::int32_t group = groups.labels[outlier];
-    (group == no_group ? coverage.ungrouped : coverage.ceiling[group]) +=
-        scores.scaled(scores.best()[outlier]);
-    if (group == no_group) continue;
-    float& best = coverage.shown_scores[outlier];
-    for (std::size_t k = 0; k < depth; ++k) {
-      if (k < plots[group].size() && in_plots(outlier, columns[group][k]) > best) {
-        best = in_plots(outlier, columns[group][k]);
-        coverage.shown_pairs[outlier] = plots[group][k];
-      }
-      coverage.shown(group, k) += scores.scaled(best);
-    }
-  }
-  return coverage;
 }
 
 }  // namespace lpexplain

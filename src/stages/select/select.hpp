@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "lpexplain/options.hpp"
-#include "model/group_density.hpp"
+#include "model/percentiles.hpp"
 #include "model/scores.hpp"
 #include "runtime/engine.hpp"
 
@@ -24,6 +24,9 @@ struct ChosenPlots {
   double objective = 0;
   Matrix<float> weights;       ///< Groups x pairs.
   std::vector<Indices> plots;  ///< For each group, best first.
+
+  /// For the groups that Grouping::in_order gives.
+  [[nodiscard]] ChosenPlots in_order(const Indices& order) const;
 };
 
 /// Stage 6. `options.theta` is empty, or has a weight for each group. With `percentiles`, a plot
@@ -31,24 +34,5 @@ struct ChosenPlots {
 ChosenPlots select_plots(const Engine& engine, const SelectOptions& options, PlotOrder order,
                          const Scores& scores, const Grouping& groups,
                          const Percentiles* percentiles = nullptr);
-
-/// For each outlier, its group's first plot. -1 if it has no group.
-Indices first_plots(const Grouping& groups, const std::vector<Indices>& plots);
-
-/// What each group's first 1, 2, ... `depth` plots show of it.
-struct Coverage {
-  Matrix<double> shown;  ///< Groups x depth: the sum of the members' best scaled scores there.
-  std::vector<double> ceiling;  ///< For each group, the same over all pairs.
-  Indices shown_pairs;          ///< Each outlier's best plot of its group's. -1 if none draws it.
-  std::vector<float> shown_scores;  ///< Its score there, unscaled.
-  double ungrouped = 0;             ///< The ceiling of the outliers in no group.
-
-  [[nodiscard]] double incrimination(std::size_t group, std::size_t plots) const;
-  /// Of all outliers.
-  [[nodiscard]] double incrimination(std::size_t plots) const;
-};
-
-Coverage measure_plots(const Scores& scores, const Grouping& groups,
-                       const std::vector<Indices>& plots, std::size_t depth);
 
 }  // namespace lpexplain

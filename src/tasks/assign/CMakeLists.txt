@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain assign.cpp filing.cpp forests.cpp make_model.cpp territory.cpp)
+lpexplain_sources(lpexplain assign.cpp filing.cpp forests.cpp make_model.cpp)

@@ -6,9 +6,10 @@
 
 #include "base/progress.hpp"
 #include "lpexplain/records.hpp"
-#include "runtime/devices.hpp"
+#include "model/calibration.hpp"
 #include "tasks/assign/filing.hpp"
 #include "tasks/assign/forests.hpp"
+#include "tasks/devices/devices.hpp"
 
 namespace lpexplain {
 namespace {
@@ -35,8 +36,7 @@ void scan_in_batches(const Table& table, std::span<const std::size_t> columns, R
   });
 }
 
-RowReason reason_for(const Assignment& row, std::span<const double> values,
-                     RowDescriber& describer) {
+Cause reason_for(const Assignment& row, std::span<const double> values, RowDescriber& describer) {
   if (!row.shown_pair)
     return {ReasonKind::missing_values, "not judged: too many values are missing"};
   return describer.describe(values, row.shown_pair->first, row.shown_pair->second, row.clear);
@@ -50,17 +50,18 @@ void assign_on(Backend& backend, const ExplanationModel& model, const ModelFores
     columns.push_back(find_column(table.info().features, name));
   }
   const Progress progress(context, "assign");
-  const std::vector<Claim> claims = claims_of(model, forests.input());
-  const std::size_t controls = forests.input().controls();
+  const PairScorer scorer = forests.scorer_on(backend, context);
+  const std::vector<GroupPlot> plots = group_plots(model, forests.ordinary());
+  const std::size_t controls = forests.ordinary().controls();
   RowDescriber describer(model.ordinary_values, model.features);
 
   // The controls go with every batch, as that is cheaper than growing forests for them alone.
   const auto assign_batch = [&](RowNumber first, const Matrix<double>& values) {
     const Context part = progress.part(first, values.rows(), table.info().rows);
     const Matrix<float> scaled =
-        forests.input().scaled({{values}, {model.ordinary_values, 0, controls}});
+        forests.ordinary().scaled({{values}, {model.ordinary_values, 0, controls}});
     std::vector<Assignment> rows =
-        file_rows(model, claims, scaled, forests.rank({backend, part}, scaled, controls));
+        file_rows(model, plots, scaled, forests.rank(scorer, scaled, controls, part));
     const auto numbers = count_from<RowNumber>(first, first + rows.size());
     std::vector<RowLabel> labels = table.label(context, numbers);
     parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
@@ -73,12 +74,17 @@ void assign_on(Backend& backend, const ExplanationModel& model, const ModelFores
     visit({rows, values});
     rows_done = numbers.back() + 1;
   };
-  scan_in_batches(table, columns, rows_done, forests.rows_per_batch({backend, context}), context,
+  scan_in_batches(table, columns, rows_done, forests.rows_per_batch(scorer.engine()), context,
                   assign_batch);
   progress.finish();
 }
 
 }  // namespace
+
+double ExplanationModel::chance_level() const {
+  const auto controls = static_cast<double>(control_count(ordinary_values.rows()));
+  return std::max(0.02, 1 / (controls + 1));
+}
 
 std::string_view row_status_name(RowStatus status) {
   return status == RowStatus::ordinary ? "ordinary" : status == RowStatus::known ? "known" : "new";

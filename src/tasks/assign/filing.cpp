@@ -2,55 +2,43 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <utility>
 
-#include "persist/model_file.hpp"
-#include "stages/judge/judge.hpp"
-#include "tasks/assign/chance.hpp"
+#include "base/damage.hpp"
+#include "model/calibration.hpp"
 
 namespace lpexplain {
 namespace {
 
-/// A plot can claim only rows that score in this top share of its ordinary rows.
-constexpr double claim_share = 0.1;
-/// The groups' hearts together may hold this share of the ordinary rows.
-constexpr double heart_share = 0.035;
+/// The groups together may take in this share of the ordinary rows.
+constexpr double member_level = 0.035;
+/// With less, a row's place is no reason to call it odd.
+constexpr float least_bonus = GroupDensity::full_bonus / 4;
 /// A row that stands alone, and scores this much higher elsewhere, is more than a plot shows.
 constexpr float outshone_by = 0.15F;
-
-/// The score that a row must beat for at most `share` of `ascending` and itself to reach it; with
-/// too few for that, the highest.
-float top_share_start(const std::vector<float>& ascending, double share) {
-  if (ascending.empty()) return HUGE_VALF;
-  const auto rank = static_cast<std::size_t>(share * static_cast<double>(ascending.size() + 1));
-  return ascending[ascending.size() - std::max<std::size_t>(rank, 1)];
-}
-
-/// The best scores of the rows from `first` on, as one column.
-Matrix<float> best_scores(const BestPairs& best, std::size_t first) {
-  Matrix<float> scores(best.queries() - first, 1);
-  for (std::size_t k = 0; k < scores.rows(); ++k) scores(k, 0) = best.of(first + k).front().score;
-  return scores;
-}
 
 /// Files one batch of rows, by the bars that its controls set.
 class Filer {
  public:
-  Filer(const ExplanationModel& model, const std::vector<Claim>& claims,
+  Filer(const ExplanationModel& model, const std::vector<GroupPlot>& plots,
         const Matrix<float>& scaled, const RowScores& scores)
       : classifier_(model.classifier),
-        claims_(claims),
+        plots_(plots),
         scaled_(scaled),
         scores_(scores),
         rows_(scaled.columns() - control_count(model.ordinary_values.rows())),
-        controls_at_best_(best_scores(scores.best, rows_)),
-        controls_in_plots_(pick_rows(scores.in_plots, count_from(rows_, scaled.columns()))),
-        alone_level_(chance_of_standing_alone(model)) {
-    for (const std::int32_t plot : count_to(claims.size())) {
-      least_scores_.push_back(top_share_start(controls_in_plots_.scored_in(plot), claim_share));
+        controls_(pick_rows(scores.in_plots, count_from(rows_, scaled.columns()))),
+        alone_level_(model.chance_level()) {
+    for (const std::int32_t plot : count_to(plots.size())) {
+      bars_.push_back(controls_.in_pair(plot).tail(placed_share).bar);
     }
-    heart_scale_ = fit_heart_scale();
+    // An ordinary row could have joined whichever group suits it best.
+    for (std::size_t control = rows_; control < scaled.columns(); ++control) {
+      control_bests_.push_back(scores.best.of(control).front().score);
+      float& best = control_bonuses_.emplace_back(least_bonus / 2);
+      for (std::size_t plot = 0; plot < plots.size(); ++plot)
+        best = std::max(best, bonus(control, plot));
+    }
   }
 
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -62,55 +50,45 @@ class Filer {
     result.shown_pair = result.best_pair = best_pair;
     result.score = best_score;
     result.rarity = scores_.rarities[row];
-
-    const bool alone = controls_at_best_.rarity_after_search(best_score) <= alone_level_;
+    const bool alone = Calibration(control_bests_).rarity(best_score) <= alone_level_;
     result.status = alone ? RowStatus::novel : RowStatus::ordinary;
-    if (const auto covering = covering_claims(row, alone); !covering.empty()) {
+
+    if (const auto covering = covering_plots(row, alone); !covering.empty()) {
       const auto [chosen, probability] = likeliest(covering, scores_.tokens(row));
       const float score = scores_.in_plots(row, chosen);
       result.status = RowStatus::known;
-      result.group = claims_[chosen].group;
+      result.group = plots_[chosen].group;
       result.probability = probability;
-      result.shown_pair = claims_[chosen].pair;
+      result.shown_pair = plots_[chosen].pair;
       result.score = score;
-      result.rarity = controls_in_plots_.rarity(static_cast<std::int32_t>(chosen), score);
+      result.rarity = controls_.in_pair(static_cast<std::int32_t>(chosen)).rarity(score);
     }
     result.clear = result.status != RowStatus::ordinary;
     return result;
   }
 
  private:
-  /// 1, or less if the hearts of many or diffuse groups would together claim too many controls.
-  [[nodiscard]] double fit_heart_scale() const {
-    std::vector<double> scales;
-    for (std::size_t control = rows_; control < scaled_.columns(); ++control) {
-      double& scale = scales.emplace_back(1);
-      for (std::size_t k = 0; k < claims_.size(); ++k) {
-        if (scores_.in_plots(control, k) <= least_scores_[k]) continue;
-        const Territory& territory = claims_[k].territory;
-        scale = std::min(scale, territory.remoteness(scaled_, control) / territory.heart());
-      }
-    }
-    return nth_of(scales,
-                  static_cast<std::size_t>(heart_share * static_cast<double>(scales.size())));
+  /// As in the judge, only a high score earns one.
+  [[nodiscard]] float bonus(std::size_t row, std::size_t plot) const {
+    return scores_.in_plots(row, plot) > bars_[plot] ? plots_[plot].region.bonus(scaled_, row) : 0;
   }
 
-  /// Positions in `claims_`: of each group that covers the row, the first plot that does.
-  [[nodiscard]] std::vector<std::size_t> covering_claims(std::size_t row, bool alone) const {
-    const float best = scores_.best.of(row).front().score;
-    std::vector<std::size_t> covering;
-    for (std::size_t k = 0; k < claims_.size(); ++k) {
-      const Claim& claim = claims_[k];
-      const float score = scores_.in_plots(row, k);
-      if (score <= least_scores_[k] || (alone && best - score > outshone_by)) continue;
+  /// A row that stands alone need only lie with the group about as its members do. Any other must
+  /// lie there more plainly than ordinary rows do with any group.
+  [[nodiscard]] bool covers(std::size_t plot, std::size_t row, bool alone) const {
+    const float found = bonus(row, plot);
+    if (!alone)
+      return found >= least_bonus && Calibration(control_bonuses_).rarity(found) <= member_level;
+    return found > std::min(least_bonus, plots_[plot].region.members_bonus() / 2) &&
+           scores_.best.of(row).front().score - scores_.in_plots(row, plot) <= outshone_by;
+  }
 
-      if (!covering.empty() && claims_[covering.back()].group == claim.group) continue;
-      const Territory& territory = claim.territory;
-      const double remoteness = territory.remoteness(scaled_, row);
-      if (alone ? remoteness <= territory.border()
-                : remoteness / territory.heart() < heart_scale_) {
-        covering.push_back(k);
-      }
+  /// Positions in `plots_`: of each group that covers the row, the first plot that does.
+  [[nodiscard]] std::vector<std::size_t> covering_plots(std::size_t row, bool alone) const {
+    std::vector<std::size_t> covering;
+    for (std::size_t plot = 0; plot < plots_.size(); ++plot) {
+      if (!covering.empty() && plots_[covering.back()].group == plots_[plot].group) continue;
+      if (covers(plot, row, alone)) covering.push_back(plot);
     }
     return covering;
   }
@@ -120,7 +98,7 @@ class Filer {
                                                          std::string_view top_pairs) const {
     const Matrix<double> logs =
         classifier_.log_probabilities({std::span<const std::string_view>(&top_pairs, 1)});
-    const auto log_of = [&](std::size_t k) { return logs(0, claims_[k].class_index); };
+    const auto log_of = [&](std::size_t k) { return logs(0, plots_[k].class_index); };
     const std::size_t chosen = std::ranges::max(covering, {}, log_of);
     double total = 0;
     for (const std::size_t k : covering) total += std::exp(log_of(k) - log_of(chosen));
@@ -128,39 +106,44 @@ class Filer {
   }
 
   const NaiveBayes& classifier_;
-  const std::vector<Claim>& claims_;
+  const std::vector<GroupPlot>& plots_;
   const Matrix<float>& scaled_;
   const RowScores& scores_;
   std::size_t rows_;
-  Controls controls_at_best_, controls_in_plots_;
+  Controls controls_;  ///< In the plots.
   double alone_level_;
-  std::vector<float> least_scores_;  ///< For each claim.
-  double heart_scale_ = 1;
+  std::vector<float> bars_;  ///< For each plot: where a row's place starts to count.
+  std::vector<float> control_bests_, control_bonuses_;
 };
+
+std::size_t class_index_of(const NaiveBayes& classifier, std::size_t group) {
+  const std::vector<std::string>& ids = classifier.classes();
+  const auto id = std::ranges::find(ids, std::to_string(group + 1));
+  require_of_model(id != ids.end(), "its classifier does not know every group");
+  return static_cast<std::size_t>(id - ids.begin());
+}
 
 }  // namespace
 
-std::vector<Claim> claims_of(const ExplanationModel& model, const ForestInput& input) {
-  const std::vector<std::string>& ids = model.classifier.classes();
+std::vector<GroupPlot> group_plots(const ExplanationModel& model, const OrdinaryModel& ordinary) {
   const auto is_finite = [](double value) { return std::isfinite(value); };
-  std::vector<Claim> claims;
+  std::vector<GroupPlot> plots;
   for (std::size_t group = 0; group < model.groups.size(); ++group) {
-    for (const KnownPlot& plot : model.groups[group].plots) {
-      require_of_model(plot.members.rows() > 0 && plot.members.columns() == 2 &&
-                           std::ranges::all_of(plot.members.cells(), is_finite),
+    for (const auto& [pair, members] : model.groups[group].plots) {
+      require_of_model(members.rows() > 0 && members.columns() == 2 &&
+                           std::ranges::all_of(members.cells(), is_finite),
                        "a plot lacks its members' values");
-      const auto id = std::ranges::find(ids, std::to_string(group + 1));
-      require_of_model(id != ids.end(), "its classifier does not know every group");
-      claims.push_back({group, static_cast<std::size_t>(id - ids.begin()), plot.features,
-                        Territory(plot, input)});
+      plots.push_back(
+          {group, class_index_of(model.classifier, group), pair, {ordinary, pair, members}});
     }
   }
-  return claims;
+  return plots;
 }
 
-std::vector<Assignment> file_rows(const ExplanationModel& model, const std::vector<Claim>& claims,
-                                  const Matrix<float>& scaled, const RowScores& scores) {
-  const Filer filer(model, claims, scaled, scores);
+std::vector<Assignment> file_rows(const ExplanationModel& model,
+                                  const std::vector<GroupPlot>& plots, const Matrix<float>& scaled,
+                                  const RowScores& scores) {
+  const Filer filer(model, plots, scaled, scores);
   std::vector<Assignment> rows(filer.rows());
   parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t row = begin; row < end; ++row) rows[row] = filer.file(row);

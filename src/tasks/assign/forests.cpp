@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/damage.hpp"
 #include "lpexplain/error.hpp"
+#include "model/calibration.hpp"
 #include "model/scores.hpp"
 #include "model/screen.hpp"
-#include "persist/model_file.hpp"
-#include "stages/judge/judge.hpp"
+#include "stages/score/score.hpp"
 
 namespace lpexplain {
 namespace {
@@ -24,8 +25,21 @@ std::size_t candidate_count(std::size_t ranks) {
 
 /// From the last `count` rows of some scores. There may be none.
 Controls last_rows_as_controls(const Engine& engine, View<const float> scores, std::size_t count) {
-  if (count == 0) return Controls(Matrix<float>(0, scores.columns));
   return Controls(engine.download(scores.slice_rows(scores.rows - count, count)));
+}
+
+OrdinaryModel ordinary_model_of(const ExplanationModel& model) {
+  const Matrix<double>& ordinary = model.ordinary_values;
+  if (model.features.size() < 2 || ordinary.columns() != model.features.size()) {
+    throw InputError("a model needs 2 features or more, and the ordinary rows' values in each");
+  }
+  if (control_count(ordinary.rows()) == 0) {
+    throw InputError(fmt::format(
+        "no model can be made of {} ordinary rows: they are too few to judge new rows by",
+        ordinary.rows()));
+  }
+  return {{.outliers = Matrix<double>(0, ordinary.columns()), .ordinary = ordinary},
+          count_to<ColumnNumber>(ordinary.columns())};
 }
 
 }  // namespace
@@ -41,17 +55,11 @@ std::string RowScores::tokens(std::size_t row) const {
 
 // Always by insertion: under any method the model holds ordinary rows only.
 ModelForests::ModelForests(const ExplanationModel& model)
-    : options_{.seed = model.seed, .score = model.score}, screens_(model.screens) {
+    : options_{.seed = model.seed, .score = model.score},
+      screens_(model.screens),
+      ordinary_(ordinary_model_of(model)),
+      forest_(forest_options(options_, ordinary_.controls())) {
   validate(options_);
-  const Matrix<double>& ordinary = model.ordinary_values;
-  if (model.features.size() < 2 || ordinary.columns() != model.features.size()) {
-    throw InputError("a model needs 2 features or more, and the ordinary rows' values in each");
-  }
-  if (control_count(ordinary.rows()) == 0) {
-    throw InputError(fmt::format(
-        "no model can be made of {} ordinary rows: they are too few to judge new rows by",
-        ordinary.rows()));
-  }
   for (const KnownGroup& group : model.groups) {
     for (const auto& [pair, members] : group.plots) {
       require_of_model(pair.first < pair.second && pair.second < model.features.size(),
@@ -59,44 +67,44 @@ ModelForests::ModelForests(const ExplanationModel& model)
       plots_.push_back(pair);
     }
   }
-  const RowSample sample{.outliers = Matrix<double>(0, ordinary.columns()), .ordinary = ordinary};
-  input_ = make_forest_input(options_, sample, count_to<std::size_t>(ordinary.columns()));
 }
 
 double ModelForests::core_seconds(std::size_t rows) const {
-  const auto pairs = static_cast<double>(pair_count(input_.scales.size()));
-  const auto queries = static_cast<double>(rows + input_.controls());
-  if (!screens_) return forest_seconds(input_.options, pairs, queries);
+  const auto pairs = static_cast<double>(pair_count(ordinary_.features()));
+  const auto queries = static_cast<double>(rows + ordinary_.controls());
+  if (!screens_) return forest_seconds(forest_, pairs, queries);
   const auto candidates = static_cast<double>(candidate_count(options_.score.top_pairs));
-  return forest_seconds(screening_options(input_.options), pairs, queries) +
-         forest_seconds(input_.options, candidates * queries,
-                        static_cast<double>(rows_together + input_.controls()));
+  return forest_seconds(screening_options(forest_), pairs, queries) +
+         forest_seconds(forest_, candidates * queries,
+                        static_cast<double>(rows_together + ordinary_.controls()));
 }
 
 std::size_t ModelForests::rows_per_batch(const Engine& engine) const {
   constexpr std::size_t fewest = 256, most = 16'384, most_bytes = std::size_t{192} << 20;
-  const std::size_t features = input_.scales.size();
+  const std::size_t features = ordinary_.features();
   // Its scores, and its values as read, as scaled and as the back end holds them.
   const std::size_t row_bytes =
       sizeof(float) * tile_pairs(features) + (sizeof(double) + 2 * sizeof(float)) * features;
   return std::max(engine.room_for(std::min(most * row_bytes, most_bytes)) / row_bytes, fewest);
 }
 
-RowScores ModelForests::rank(const Engine& caller, const Matrix<float>& rows,
-                             std::size_t controls) const {
-  const PairScorer scorer({caller.backend, caller.context, options_.seed}, input_.options,
-                          input_.training);
+PairScorer ModelForests::scorer_on(Backend& backend, const Context& context) const {
+  return {{backend, context, options_.seed}, forest_, ordinary_.training()};
+}
+
+RowScores ModelForests::rank(const PairScorer& scorer, const Matrix<float>& rows,
+                             std::size_t controls, const Context& part) const {
   const std::size_t count = rows.columns();
   RowScores result{{count, std::min(options_.score.top_pairs, pair_count(rows.rows()))},
                    std::vector<double>(count),
                    {count, plots_.size()}};
-  screens_ ? search_screened(scorer, rows, controls, result)
-           : search_all(scorer, rows, controls, result);
+  screens_ ? search_screened(scorer, rows, controls, part, result)
+           : search_all(scorer, rows, controls, part, result);
   return result;
 }
 
 void ModelForests::search_all(const PairScorer& scorer, const Matrix<float>& rows,
-                              std::size_t controls, RowScores& result) const {
+                              std::size_t controls, const Context& part, RowScores& result) const {
   const Engine& engine = scorer.engine();
   const auto take = [&](std::span<const FeaturePair> pairs, View<const float> cells) {
     const Scores tile(engine, cells, result.best.ranks(), as_they_are);
@@ -113,21 +121,22 @@ void ModelForests::search_all(const PairScorer& scorer, const Matrix<float>& row
       for (std::size_t row = begin; row < end; ++row) {
         const auto& [score, pair] = result.best.of(row).front();
         const std::int32_t column = tile.top_pairs()(row, 0);
-        if (pairs[column] == pair) result.rarities[row] = usual.rarity(column, score);
+        if (pairs[column] == pair) result.rarities[row] = usual.in_pair(column).rarity(score);
       }
     });
   };
-  score_in_tiles(scorer, rows, {engine.context, ""}, take);
+  score_in_tiles(scorer, rows, {part, ""}, take);
 }
 
 // A few rows at a time go through all the pairs that any of them needs, but each row counts only
 // its own. Growing a forest costs as much as a thousand rows in it, so little is wasted.
 void ModelForests::search_screened(const PairScorer& scorer, const Matrix<float>& rows,
-                                   std::size_t controls, RowScores& result) const {
+                                   std::size_t controls, const Context& part,
+                                   RowScores& result) const {
   const Engine& engine = scorer.engine();
   const std::size_t count = rows.columns();
   const BestPairs screened = screen_for_each_query(
-      engine, input_.options, input_.training, rows,
+      {engine.backend, part, engine.seed}, forest_, ordinary_.training(), rows,
       std::min(candidate_count(result.best.ranks()), pair_count(rows.rows())));
   const auto candidates = [&](std::size_t first, std::size_t last) {
     std::vector<FeaturePair> pairs = plots_;
@@ -153,7 +162,7 @@ void ModelForests::search_screened(const PairScorer& scorer, const Matrix<float>
       for (const FeaturePair pair : candidates(row, row + 1)) {
         const auto column = static_cast<std::int32_t>(position_in(pairs, pair));
         if (result.best.consider(row, {own[column], pair})) {
-          result.rarities[row] = usual.rarity(column, own[column]);
+          result.rarities[row] = usual.in_pair(column).rarity(own[column]);
         }
       }
       for (std::size_t plot = 0; plot < plots_.size(); ++plot) {

@@ -26,27 +26,33 @@ class ModelForests {
   /// Throws InputError if the model's options, plots or ordinary rows cannot be used.
   explicit ModelForests(const ExplanationModel& model);
 
-  [[nodiscard]] const ForestInput& input() const { return input_; }
+  [[nodiscard]] const OrdinaryModel& ordinary() const { return ordinary_; }
+  [[nodiscard]] const ForestOptions& options() const { return forest_; }
 
   /// Roughly what scoring so many rows costs one CPU core.
   [[nodiscard]] double core_seconds(std::size_t rows) const;
+
   /// How many rows to rank at once. Forests grow anew for each batch, so as many as memory allows.
   [[nodiscard]] std::size_t rows_per_batch(const Engine& engine) const;
 
+  /// For the calls below. `context` must outlive it.
+  [[nodiscard]] PairScorer scorer_on(Backend& backend, const Context& context) const;
+
   /// `rows` is scaled, and features x rows. Its last `controls` are the controls, if any are
-  /// wanted. A row's result depends on itself and on them alone.
-  [[nodiscard]] RowScores rank(const Engine& caller, const Matrix<float>& rows,
-                               std::size_t controls) const;
+  /// wanted. A row's result depends on itself and on them alone. `part` gets the progress.
+  [[nodiscard]] RowScores rank(const PairScorer& scorer, const Matrix<float>& rows,
+                               std::size_t controls, const Context& part) const;
 
  private:
   void search_all(const PairScorer& scorer, const Matrix<float>& rows, std::size_t controls,
-                  RowScores& result) const;
+                  const Context& part, RowScores& result) const;
   void search_screened(const PairScorer& scorer, const Matrix<float>& rows, std::size_t controls,
-                       RowScores& result) const;
+                       const Context& part, RowScores& result) const;
 
   Options options_;
   bool screens_;
-  ForestInput input_;
+  OrdinaryModel ordinary_;
+  ForestOptions forest_;
   std::vector<FeaturePair> plots_;
 };
 

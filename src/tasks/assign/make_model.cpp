@@ -6,9 +6,8 @@
 #include "base/progress.hpp"
 #include "lpexplain/assign.hpp"
 #include "model/screen.hpp"
-#include "runtime/devices.hpp"
 #include "tasks/assign/forests.hpp"
-#include "tasks/explain/members.hpp"
+#include "tasks/devices/devices.hpp"
 
 namespace lpexplain {
 namespace {
@@ -31,6 +30,15 @@ Matrix<double> pick_cells(const Matrix<double>& from, const Positions& rows,
   return cells;
 }
 
+/// For each group, positions in `explanation.outliers`.
+std::vector<Positions> members_by_group(const Explanation& explanation) {
+  std::vector<Positions> members(explanation.groups.size());
+  for (std::size_t k = 0; k < explanation.outliers.size(); ++k) {
+    members[explanation.outliers[k].group].push_back(k);
+  }
+  return members;
+}
+
 /// At most `most` of `all`, evenly spread.
 Positions thinned(const Positions& all, std::size_t most) {
   Positions kept(std::min(all.size(), most));
@@ -46,8 +54,8 @@ KnownGroup known_group(const Explanation& explanation, const Group& group,
   KnownGroup known{group.size, group.clear.value_or(false), group.reason.text};
   for (const Plot& plot : group.plots) {
     const bool first = &plot == &group.plots.front();
-    const Positions columns{explanation.feature_columns[plot.features.first],
-                            explanation.feature_columns[plot.features.second]};
+    const ColumnPair pair = explanation.columns_of(plot.features);
+    const Positions columns{pair.first, pair.second};
     Positions shown = members;
     std::erase_if(shown, [&](std::size_t k) {
       if (!first) return explanation.outliers[k].shown_pair != plot.features;
@@ -74,14 +82,15 @@ void learn_groups(const Explanation& explanation, const std::vector<Positions>& 
 
   std::vector<std::string> tokens;
   run_on_device(context, forests.core_seconds(examples.size()), [&](Backend& backend) {
-    const std::size_t batch = forests.rows_per_batch({backend, context});
+    const PairScorer scorer = forests.scorer_on(backend, context);
+    const std::size_t batch = forests.rows_per_batch(scorer.engine());
     while (tokens.size() < examples.size()) {
       const auto first = examples.begin() + std::ssize(tokens);
       const Positions rows(first, first + std::min<std::ptrdiff_t>(batch, examples.end() - first));
       const Matrix<double> values =
           pick_cells(explanation.outlier_values, rows, explanation.feature_columns);
       const Context part = progress.part(tokens.size(), rows.size(), examples.size());
-      const RowScores scores = forests.rank({backend, part}, forests.input().scaled({{values}}), 0);
+      const RowScores scores = forests.rank(scorer, forests.ordinary().scaled({{values}}), 0, part);
       for (std::size_t k = 0; k < rows.size(); ++k) tokens.push_back(scores.tokens(k));
     }
   });
@@ -110,7 +119,7 @@ ExplanationModel make_model(const Explanation& explanation, const Context& conte
   }
   with_threads(context.threads, [&] {
     const ModelForests forests(model);
-    model.score.trees = forests.input().options.trees;  // The default may change.
+    model.score.trees = forests.options().trees;  // The default may change.
     learn_groups(explanation, members, forests, model.classifier, context, progress);
   });
   progress.finish();

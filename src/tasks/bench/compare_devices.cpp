@@ -8,11 +8,11 @@
 #include "lpexplain/detect.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
-#include "runtime/devices.hpp"
 #include "runtime/limits.hpp"
 #include "tasks/bench/crossover.hpp"
 #include "tasks/bench/differences.hpp"
 #include "tasks/bench/timing.hpp"
+#include "tasks/devices/devices.hpp"
 
 namespace lpexplain {
 namespace {
@@ -120,7 +120,7 @@ DeviceReport chosen_gpu(const Context& context) {
   if (context.device.kind == Device::Kind::cpu) return {"cuda", false, "the CPU was asked for"};
   DeviceReport gpu = report_gpu(context.device.index);
   if (!gpu.usable && context.device.kind == Device::Kind::cuda)
-    throw DeviceError(why_unusable(gpu));
+    throw DeviceError(why_unusable(gpu.id, gpu.detail));
   return gpu;
 }
 

@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "data/row_sample.hpp"
 #include "lpexplain/error.hpp"
-#include "model/column_scale.hpp"
-#include "model/isolation.hpp"
+#include "model/calibration.hpp"
 #include "model/row_forest.hpp"
-#include "runtime/devices.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/limits.hpp"
+#include "tasks/devices/devices.hpp"
 
 namespace lpexplain {
 namespace {
@@ -22,7 +22,6 @@ namespace {
 constexpr float even_score = 0.5F;
 /// Rows that are all alike score 0.5 but for rounding.
 constexpr float score_rounding = 1e-4F;
-constexpr float fence_widths = 1.5F;
 
 /// How many rows to score at once. A table's own batches would leave most of a GPU idle.
 std::size_t rows_per_launch(const Engine& engine, std::size_t features) {
@@ -68,16 +67,6 @@ std::vector<float> score_table(const Engine& engine, const Table& table,
   return scores;
 }
 
-float upper_fence(const std::vector<float>& scores) {
-  std::vector<float> sorted = scores;
-  const std::size_t quarter = (sorted.size() + 1) / 4;
-  const auto lower = sorted.begin() + quarter, upper = sorted.end() - 1 - quarter;
-  std::nth_element(sorted.begin(), upper, sorted.end());
-  const float high = *upper;
-  std::nth_element(sorted.begin(), lower, upper + 1);
-  return high + fence_widths * (high - *lower);
-}
-
 }  // namespace
 
 DetectOptions detect_options_for(const Options& options) {
@@ -101,12 +90,10 @@ Detector fit_detector(const Table& table, const DetectOptions& options, const Co
 
   const auto forest = std::make_shared<DetectorForest>();
   with_threads(context.threads, [&] {
-    const Matrix<double> values = sample_rows(table, {}, options.seed, context).ordinary;
-    const std::size_t sample = std::min(options.sample, values.rows());
-    forest->scales = fit_scales(count_to<std::size_t>(values.columns()), {{values}});
-    forest->splits = grow_row_forest(scaled_columns(forest->scales, {{values}}), options.trees,
-                                     sample, options.seed);
-    forest->exponent = score_exponent(options.trees, sample);
+    const OrdinaryModel model(sample_rows(table, {}, options.seed, context),
+                              count_to<ColumnNumber>(info.features.size()),
+                              {.measure_spreads = false, .keep_controls = false});
+    *forest = fit_row_forest(model, options.trees, options.sample, options.seed);
   });
   return forest;
 }

@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain self_check.cpp)
+lpexplain_sources(lpexplain devices.cpp self_check.cpp)

@@ -1,3 +1,5 @@
+#include "tasks/devices/self_check.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +10,6 @@
 #include "lpexplain/error.hpp"
 #include "model/pair_scorer.hpp"
 #include "model/scores.hpp"
-#include "runtime/gpu.hpp"
 #include "runtime/random.hpp"
 #include "stages/match/match.hpp"
 

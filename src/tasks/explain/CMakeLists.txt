@@ -1,8 +1,10 @@
 lpexplain_sources(lpexplain
+  assemble.cpp
   explain.cpp
+  findings.cpp
   grouping.cpp
   job_size.cpp
   option_names.cpp
   options.cpp
-  presentation.cpp
+  pair_stages.cpp
   stages.cpp)

@@ -1,32 +1,31 @@
 #include "lpexplain/explain.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/progress.hpp"
-#include "data/usable_columns.hpp"
+#include "base/threads.hpp"
 #include "lpexplain/error.hpp"
-#include "model/ordinary_model.hpp"
-#include "runtime/devices.hpp"
-#include "runtime/limits.hpp"
-#include "stages/judge/judge.hpp"
-#include "stages/rules/reasons.hpp"
-#include "tasks/explain/arrays.hpp"
-#include "tasks/explain/grouping.hpp"
+#include "stages/score/score.hpp"
+#include "tasks/devices/devices.hpp"
+#include "tasks/explain/assemble.hpp"
 #include "tasks/explain/job_size.hpp"
-#include "tasks/explain/presentation.hpp"
+#include "tasks/explain/pair_stages.hpp"
 
 namespace lpexplain {
 namespace {
 
-void require_two_features(const Explanation& result) {
-  if (result.features.size() >= 2) return;
+void require_two_features(const TableInfo& table, const UsableColumns& usable) {
+  if (usable.columns.size() >= 2) return;
   constexpr std::size_t most_listed = 8;
   std::string message =
       fmt::format("a plot needs 2 usable numeric columns, and the table has {}",
-                  result.features.empty() ? "none" : "only " + result.features[0]);
-  const auto& skipped = result.table.skipped_columns;
+                  usable.columns.empty() ? "none" : "only " + table.name_of(usable.columns[0]));
+  std::vector<SkippedColumn> skipped = table.skipped_columns;
+  for (const std::string& name : table.categories) skipped.push_back({name, "category"});
+  skipped.insert(skipped.end(), usable.skipped.begin(), usable.skipped.end());
   for (std::size_t k = 0; k < std::min(skipped.size(), most_listed); ++k) {
     message +=
         fmt::format("{} {} ({})", k == 0 ? "; skipped:" : ",", skipped[k].name, skipped[k].reason);
@@ -36,66 +35,25 @@ void require_two_features(const Explanation& result) {
   throw InputError(message);
 }
 
-/// Reads the rows that the stages need, and fills in all that does not depend on them.
-ForestInput read_digest(const Table& table, const std::vector<RowNumber>& rows,
-                        const Context& context, Explanation& result) {
-  const Progress progress(context, "sample");
-  RowSample sample = sample_rows(table, rows, result.options.seed, context);
-  result.feature_columns = usable_columns(sample, result.table);
-  for (const std::size_t column : result.feature_columns) {
-    result.features.push_back(result.table.features[column]);
-  }
-  require_two_features(result);
-
-  ForestInput input = make_forest_input(result.options, sample, result.feature_columns);
-  result.judged = input.controls() > 0;
-  result.outlier_values = std::move(sample.outliers);
-  result.ordinary_values = std::move(sample.ordinary);
-  result.ordinary_rows = std::move(sample.ordinary_rows);
+TableSample sample_table(const Table& table, std::vector<RowNumber> rows, std::uint64_t seed,
+                         const Context& context) {
+  RowSample values = sample_rows(table, rows, seed, context);
+  UsableColumns usable = usable_columns(values, table.info());
+  require_two_features(table.info(), usable);
   std::vector<RowLabel> labels = table.label(context, rows);
-  result.outliers.resize(rows.size());
-  for (std::size_t k = 0; k < rows.size(); ++k) {
-    result.outliers[k].row = rows[k];
-    result.outliers[k].label = std::move(labels[k]);
-  }
-  progress.finish();
-  return input;
+  return {std::move(rows), std::move(labels), std::move(values), std::move(usable)};
 }
 
-void run_stages(const Engine& engine, const ForestInput& input, Explanation& result) {
-  const Options& options = result.options;
-  const std::size_t outliers = result.outliers.size();
-
-  const auto all_scores = score_outliers(engine, options, input);
-
-  const Progress ranking(engine.context, "rank");
-  const Scores scores(engine, all_scores.slice_rows(0, outliers), options.score.top_pairs);
-  if (std::ranges::max(scores.best()) == unscored) {
-    throw InputError(
-        "too many values are missing: no outlier has values in two columns that ordinary rows have "
-        "too");
-  }
-  std::optional<Controls> controls;
-  if (result.judged)
-    controls.emplace(engine.download(all_scores.slice_rows(outliers, input.controls())));
-  if (options.keep_arrays) {
-    result.arrays = {.scores = scaled_scores(engine, scores),
-                     .top_pairs = scores.top_pairs(),
-                     .pairs = pair_matrix(input.percentiles.pairs)};
-  }
-  ranking.finish();
-
-  const Grouping groups = find_groups(engine, options, scores, input.percentiles,
-                                      result.arrays ? &*result.arrays : nullptr);
-  present_groups(engine, {scores, input.percentiles, controls ? &*controls : nullptr}, groups,
-                 result);
-
-  if (options.groups.count && groups.count < *options.groups.count) {
-    result.table.notes.push_back(
-        {Note::Level::warning,
-         fmt::format("{} groups were asked for, but only {} can be told apart",
-                     *options.groups.count, groups.count)});
-  }
+Findings search_pairs(const OrdinaryModel& model, const RowSample& sample, RowNumber table_rows,
+                      const Options& options, const Context& context) {
+  const JobSize size{options, table_rows, model.features(), sample.outliers.rows()};
+  Findings findings;
+  run_on_device(context, size.core_seconds(), [&](Backend& backend) {
+    size.require_memory_on(backend);
+    findings =
+        run_pair_stages({backend, context, options.seed}, options, model, sample, size.screens());
+  });
+  return findings;
 }
 
 }  // namespace
@@ -106,36 +64,29 @@ void require_explainable(const Table& table, const Options& options) {
 
 Explanation explain(const Table& table, const Outliers& outliers, const Options& options,
                     const Context& context) {
+  const TableInfo& info = table.info();
   validate(options);
-  Explanation result;
-  result.table = table.info();
-  result.outlier_rule = outliers.rule;
-  result.options = options;
-  const std::vector<RowNumber> rows = checked_rows(outliers, result.table.rows);
-  JobSize size{options, result.table.rows, result.table.features.size(), rows.size()};
-  size.require_readable();
+  std::vector<RowNumber> rows = checked_rows(outliers, info.rows);
+  JobSize{options, info.rows, info.features.size(), rows.size()}.require_readable();
 
+  Explanation explanation;
   with_threads(context.threads, [&] {
-    ForestInput input = read_digest(table, rows, context, result);
-    if (rows.empty()) return;
-    size.features = result.features.size();
-    run_on_device(context, size.core_seconds(), [&](Backend& backend) {
-      size.require_memory_on(backend);
-      const Engine engine{backend, context, options.seed};
-      input.percentiles.pairs =
-          size.screens() ? screened_pairs(engine, input) : all_pairs(size.features);
-      run_stages(engine, input, result);
-    });
-    if (size.screens()) {
-      result.table.notes.push_back(
-          {Note::Level::info,
-           fmt::format("A few trees screened all {} pairs of columns, and the best {} were "
-                       "searched in full.",
-                       pair_count(size.features), input.percentiles.pairs.size())});
+    const Progress sampling(context, "sample");
+    TableSample sample = sample_table(table, std::move(rows), options.seed, context);
+    const OrdinaryModel model(sample.values, sample.usable.columns, ordinary_options(options));
+    sampling.finish();
+
+    Findings findings;
+    Causes causes;
+    if (!sample.rows.empty()) {
+      findings = search_pairs(model, sample.values, info.rows, options, context);
+      causes = find_causes(table, sample.values, in_table_columns(findings, sample.usable.columns),
+                           context);
     }
-    add_reasons(result, table, context);
+    explanation = assemble(info, outliers.rule, options, std::move(sample), std::move(findings),
+                           std::move(causes));
   });
-  return result;
+  return explanation;
 }
 
 }  // namespace lpexplain

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/progress.hpp"
 #include "stages/cluster/cluster.hpp"
 #include "stages/embed/embed.hpp"
 #include "stages/match/match.hpp"
 #include "stages/refine/refine.hpp"
-#include "stages/refine/regroup.hpp"
+#include "stages/refine/settle.hpp"
 #include "tasks/explain/arrays.hpp"
 
 namespace lpexplain {
@@ -40,66 +39,55 @@ Embedding unrelated_pairs(const Engine& engine, const Scores& scores, const Indi
   return {std::move(pairs), engine.upload(vectors)};
 }
 
-/// Stages 2 to 4, on the `matched` outliers.
-std::vector<Alignment> spectral_candidates(const Engine& engine, const Options& options,
-                                           const Scores& scores, const Indices& matched,
-                                           StageArrays* arrays) {
-  const Embedding embedding = options.uses(Step::embed)
-                                  ? embed_pairs(engine, options.embed, scores, matched)
-                                  : unrelated_pairs(engine, scores, matched);
-  const Similarity similarity =
-      match_outliers(engine, options.match, pick_rows(scores.top_pairs(), matched), embedding.pairs,
-                     embedding.vectors);
-  if (arrays != nullptr) {
-    arrays->vectors = vectors_of_all_pairs(engine, embedding, scores.pairs());
-    arrays->similarity = engine.download(similarity.matrix);
-    arrays->matched = matched;
-  }
-  const SpectralOptions spectral = spectral_options(options, matched.size(), similarity.distinct);
-  if (spectral.most <= 1) return {{Indices(matched.size())}};
-  return cluster_outliers(engine, spectral, similarity.matrix).alignments;
-}
-
-}  // namespace
-
-Grouping refine_candidates(const Engine& engine, const Options& options, const Scores& scores,
-                           const Percentiles& percentiles, std::vector<Grouping> candidates) {
-  const Progress progress(engine.context, "refine");
-  Grouping groups = refine_groups(engine, options.groups, scores, std::move(candidates));
-  // Without controls, too few rows say where ordinary ones lie.
-  if (options.uses(Step::stories) && percentiles.shares.columns() > percentiles.outliers) {
-    Grouping told = options.groups.count
-                        ? move_to_company(scores, percentiles, groups)
-                        : separate_stories(scores, percentiles, groups, options.groups.most);
-    if (!options.groups.count || told.count == groups.count) groups = std::move(told);
-  }
-  progress.finish();
-  return groups;
-}
-
-Grouping find_groups(const Engine& engine, const Options& options, const Scores& scores,
-                     const Percentiles& percentiles, StageArrays* arrays) {
-  const std::size_t outliers = scores.outliers();
-  Indices matched = count_to(outliers);
-  std::erase_if(matched, [&](std::int32_t outlier) { return scores.best()[outlier] == unscored; });
-  if (options.method == Method::lookout) return spread(Indices(matched.size()), matched, outliers);
-  if (!options.uses(Step::cluster)) {
-    const std::size_t most = options.groups.count.value_or(options.groups.most);
-    return refine_candidates(engine, options, scores, percentiles, greedy_candidates(scores, most));
-  }
-
-  matched = outliers_to_match(options.match, std::move(matched), engine.seed);
-  const std::vector<Alignment> alignments =
-      spectral_candidates(engine, options, scores, matched, arrays);
+/// One grouping of all outliers, from stage 4's candidates for the `matched`.
+Grouping choose_among(const Engine& engine, const Options& options, const Scores& scores,
+                      const Percentiles& percentiles, const std::vector<Alignment>& alignments,
+                      const Indices& matched) {
   if (options.method == Method::paper || !options.uses(Step::refine)) {
     const Alignment& best = *std::ranges::min_element(alignments, {}, &Alignment::cost);
-    return place_ungrouped(scores, spread(best.labels, matched, outliers));
+    return place_ungrouped(scores, spread(best.labels, matched, scores.outliers()));
   }
   std::vector<Grouping> candidates;
   candidates.reserve(alignments.size());
   for (const Alignment& each : alignments)
-    candidates.push_back(spread(each.labels, matched, outliers));
-  return refine_candidates(engine, options, scores, percentiles, std::move(candidates));
+    candidates.push_back(spread(each.labels, matched, scores.outliers()));
+  return refine_groups(engine, options, scores, percentiles, std::move(candidates));
+}
+
+}  // namespace
+
+FoundGroups find_groups(const Engine& engine, const Options& options, const Scores& scores,
+                        const Percentiles& percentiles) {
+  Indices scored = count_to(scores.outliers());
+  std::erase_if(scored, [&](std::int32_t outlier) { return scores.best()[outlier] == unscored; });
+  if (options.method == Method::lookout)
+    return {spread(Indices(scored.size()), scored, scores.outliers())};
+  if (!options.uses(Step::cluster)) {
+    const std::size_t most = options.groups.count.value_or(options.groups.most);
+    return {refine_groups(engine, options, scores, percentiles, greedy_candidates(scores, most))};
+  }
+
+  const Indices matched = outliers_to_match(options.match, std::move(scored), engine.seed);
+  FoundGroups found;
+  std::vector<Alignment> alignments{{Indices(matched.size())}};
+  {  // V and S give their memory back before stage 5.
+    const Embedding embedding = options.uses(Step::embed)
+                                    ? embed_pairs(engine, options.embed, scores, matched)
+                                    : unrelated_pairs(engine, scores, matched);
+    const Similarity similarity =
+        match_outliers(engine, options.match, pick_rows(scores.top_pairs(), matched),
+                       embedding.pairs, embedding.vectors);
+    if (options.keep_arrays) {
+      found = {.vectors = vectors_of_all_pairs(engine, embedding, scores.pairs()),
+               .similarity = engine.download(similarity.matrix),
+               .matched = matched};
+    }
+    const SpectralOptions spectral = spectral_options(options, matched.size(), similarity.distinct);
+    if (spectral.most > 1)
+      alignments = cluster_outliers(engine, spectral, similarity.matrix).alignments;
+  }
+  found.groups = choose_among(engine, options, scores, percentiles, alignments, matched);
+  return found;
 }
 
 }  // namespace lpexplain

@@ -1,19 +1,20 @@
 #pragma once
 
-#include "lpexplain/explanation.hpp"
-#include "model/group_density.hpp"
+#include "lpexplain/options.hpp"
+#include "model/percentiles.hpp"
 #include "model/scores.hpp"
-#include "runtime/engine.hpp"
 
 namespace lpexplain {
 
-/// Stages 2 to 5, as `options.method` has them. Some outlier must have a score.
-/// Puts V and S in `arrays`, unless that is null.
-Grouping find_groups(const Engine& engine, const Options& options, const Scores& scores,
-                     const Percentiles& percentiles, StageArrays* arrays);
+struct FoundGroups {
+  Grouping groups;
+  /// With Options::keep_arrays: V, S and the outliers in S, as in StageArrays.
+  Matrix<float> vectors, similarity;
+  Indices matched;
+};
 
-/// Stage 5 in full.
-Grouping refine_candidates(const Engine& engine, const Options& options, const Scores& scores,
-                           const Percentiles& percentiles, std::vector<Grouping> candidates);
+/// Stages 2 to 5, as `options.method` has them. Some outlier must have a score.
+FoundGroups find_groups(const Engine& engine, const Options& options, const Scores& scores,
+                        const Percentiles& percentiles);
 
 }  // namespace lpexplain

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "data/row_sample.hpp"
-#include "model/ordinary_model.hpp"
+#include "model/calibration.hpp"
 #include "model/screen.hpp"
 #include "runtime/limits.hpp"
-#include "stages/judge/judge.hpp"
 #include "stages/match/match.hpp"
-#include "stages/score/close_calls.hpp"
+#include "stages/score/score.hpp"
 #include "stages/select/select.hpp"
 
 namespace lpexplain {
@@ -24,7 +23,7 @@ struct Counts {
   double screened_rows = 0;
   double close_pairs = 0;  ///< At most.
 
-  explicit Counts(const JobSize& size) : forest(forest_options(size.options)) {
+  explicit Counts(const JobSize& size) : forest(forest_options(size.options, 0)) {
     const std::size_t ordinary = std::min(size.rows - size.outliers, most_sampled_rows);
     const std::size_t most_matched =
         size.options.match.exact ? size.outliers : most_matched_outliers;

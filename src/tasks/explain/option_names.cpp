@@ -14,7 +14,7 @@ namespace {
 constexpr std::array<std::string_view, 3> method_names{"refined", "paper", "lookout"};
 constexpr std::array<std::string_view, 2> scorer_names{"forest", "knn"};
 constexpr std::array<std::string_view, 8> step_names{"insertion", "warp",   "sharpen", "embed",
-                                                     "cluster",   "refine", "stories", "weights"};
+                                                     "cluster",   "refine", "regroup", "weights"};
 
 template <class Choice>
 Choice parse_choice(std::string_view option, std::span<const std::string_view> names,
@@ -44,6 +44,8 @@ Method parse_method(std::string_view name) {
 Scorer parse_scorer(std::string_view name) {
   return parse_choice<Scorer>("--scorer", scorer_names, name);
 }
-Step parse_step(std::string_view name) { return parse_choice<Step>("--without", step_names, name); }
+Step parse_step(std::string_view name) {
+  return name == "stories" ? Step::stories : parse_choice<Step>("--without", step_names, name);
+}
 
 }  // namespace lpexplain

@@ -4,16 +4,16 @@
 #include <cmath>
 
 #include "lpexplain/error.hpp"
-#include "model/ordinary_model.hpp"
-#include "runtime/devices.hpp"
 #include "runtime/limits.hpp"
 #include "stages/cluster/cluster.hpp"
 #include "stages/embed/embed.hpp"
 #include "stages/judge/judge.hpp"
 #include "stages/match/match.hpp"
+#include "stages/refine/refine.hpp"
+#include "stages/score/score.hpp"
 #include "stages/select/select.hpp"
+#include "tasks/devices/devices.hpp"
 #include "tasks/explain/arrays.hpp"
-#include "tasks/explain/grouping.hpp"
 #include "tasks/explain/job_size.hpp"
 
 namespace lpexplain::stages {
@@ -80,15 +80,13 @@ PairScores score(const Table& table, const Outliers& outliers, const Options& op
   run_alone(options, context, [&](const Engine& engine) {
     size.require_readable();
     size.require_memory_on(engine.backend);
-    ForestInput input = make_forest_input(options, sample_rows(table, rows, options.seed, context),
-                                          count_to<std::size_t>(features));
-    input.percentiles.pairs = all_pairs(features);
-    const auto all = score_outliers(engine, options, input);
-    const Scores scores(engine, all.slice_rows(0, rows.size()), options.score.top_pairs);
+    const RowSample sample = sample_rows(table, rows, options.seed, context);
+    const OrdinaryModel model(sample, count_to<ColumnNumber>(features), ordinary_options(options));
+    const ScoredRows scored = score_outliers(engine, options, model, sample);
+    const Scores scores(engine, scored.of_outliers(), options.score.top_pairs);
     result = {with_nan(engine.download(scores.matrix())), scaled_scores(engine, scores),
-              scores.top_pairs(),
-              with_nan(engine.download(all.slice_rows(rows.size(), input.controls()))),
-              input.percentiles.shares};
+              scores.top_pairs(), with_nan(engine.download(scored.of_controls())),
+              scored.percentiles.shares};
   });
   return result;
 }
@@ -157,7 +155,7 @@ Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates
     const auto matrix = engine.upload(with_unscored(scores.unscaled));
     const Scores ranked(engine, matrix, 1);
     require(std::ranges::max(ranked.best()) != unscored, "every score is missing");
-    labels = refine_candidates(engine, options, ranked, percentiles, groupings).labels;
+    labels = refine_groups(engine, options, ranked, percentiles, groupings).labels;
   });
   return labels;
 }
@@ -194,11 +192,9 @@ Verdicts judge(const PairScores& scores, const Labels& labels, const Plots& plot
   run_alone({}, context, [&](const Engine& engine) {
     const auto matrix = engine.upload(unscaled);
     const Scores ranked(engine, matrix, 1);
-    const std::size_t depth = std::ranges::max(plots.pairs, {}, &Indices::size).size();
-    const JudgedPlots judged{measure_plots(ranked, groups, plots.pairs, depth).shown_pairs,
-                             first_plots(groups, plots.pairs), row_kinds(unscaled).first_rows};
-    for (const auto& verdict :
-         judge_outliers(ranked, Controls(with_unscored(scores.controls)), percentiles, judged)) {
+    const Controls controls(with_unscored(scores.controls));
+    const JudgeInput input{ranked, controls, percentiles, row_kinds(unscaled).first_rows};
+    for (const auto& verdict : judge_groups(input, groups, plots.pairs).of_outliers) {
       result.rarity.push_back(verdict ? verdict->rarity : NAN);
       result.clear.push_back(verdict && verdict->clear);
     }

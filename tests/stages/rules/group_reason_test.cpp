@@ -21,7 +21,7 @@ Stage four_columns() {
 }
 
 /// The reason for 40 rows whose `a` and `b` come from `make_pair`.
-GroupReason reason_in_a_and_b(const auto& make_pair, std::optional<bool> clear = true) {
+Cause reason_in_a_and_b(const auto& make_pair, std::optional<bool> clear = true) {
   Stage stage = four_columns();
   const auto make_row = [&] {
     const auto [a, b] = make_pair(stage);
@@ -32,7 +32,7 @@ GroupReason reason_in_a_and_b(const auto& make_pair, std::optional<bool> clear =
 }
 
 TEST(GroupReason, NamesOneColumnAloneWithARoundLimit) {
-  const GroupReason reason =
+  const Cause reason =
       reason_in_a_and_b([](Stage& stage) { return std::pair(stage.normal(), -7.1234); });
   EXPECT_EQ(reason.kind, ReasonKind::one_column);
   EXPECT_EQ(reason.text, "b alone is low: b ≤ -7.1 in 40 of 40 rows, against 0% of ordinary rows");
@@ -40,7 +40,7 @@ TEST(GroupReason, NamesOneColumnAloneWithARoundLimit) {
 }
 
 TEST(GroupReason, NamesBothColumns) {
-  const GroupReason reason = reason_in_a_and_b([](Stage&) { return std::pair(6.55, -8.0); });
+  const Cause reason = reason_in_a_and_b([](Stage&) { return std::pair(6.55, -8.0); });
   EXPECT_EQ(reason.kind, ReasonKind::both_columns);
   EXPECT_THAT(reason.text,
               StartsWith("a is high and b is low (both columns): a ≥ 6.5 and b ≤ -8 "));
@@ -48,14 +48,14 @@ TEST(GroupReason, NamesBothColumns) {
 }
 
 TEST(GroupReason, SplitsAGroupThatLiesOnBothSides) {
-  const GroupReason reason = reason_in_a_and_b(
+  const Cause reason = reason_in_a_and_b(
       [](Stage& stage) { return std::pair(stage.normal() > 0 ? 7.0 : -7.0, stage.normal()); });
   EXPECT_THAT(reason.text,
               StartsWith("a alone is too low or too high: a ≤ -7 or a ≥ 7 in 40 of 40"));
 }
 
 TEST(GroupReason, SplitsAGroupThatIsOddInEitherColumn) {
-  const GroupReason reason = reason_in_a_and_b([](Stage& stage) {
+  const Cause reason = reason_in_a_and_b([](Stage& stage) {
     const double usual = stage.normal();
     return stage.normal() > 0 ? std::pair(7.0, usual) : std::pair(usual, 8.0);
   });
@@ -69,7 +69,7 @@ TEST(GroupReason, TellsACombinationInOneCorner) {
   stage.add_group(40, {2, 3}, [&] {
     return Cells{0, 0, stage.uniform(7, 8), stage.uniform(4, 6)};
   });
-  const GroupReason reason = stage.explain().groups[0].reason;
+  const Cause reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
   EXPECT_THAT(reason.text, HasSubstr("(each value is ordinary, the combination is not)"));
   EXPECT_THAT(reason.text, HasSubstr("in 40 of 40 rows, against 0% of ordinary rows"));
@@ -81,7 +81,7 @@ TEST(GroupReason, TellsACombinationAllAlongATrend) {
     const double speed = stage.uniform(2, 9.5);
     return Cells{0, 0, speed, 2 * speed - 3};
   });
-  const GroupReason reason = stage.explain().groups[0].reason;
+  const Cause reason = stage.explain().groups[0].reason;
   EXPECT_EQ(reason.kind, ReasonKind::combination);
   EXPECT_THAT(
       reason.text,
@@ -92,14 +92,14 @@ TEST(GroupReason, TellsACombinationAllAlongATrend) {
 
 TEST(GroupReason, DescribesTheCoreOfAGroupWithAWideFringe) {
   int made = 0;
-  const GroupReason reason = reason_in_a_and_b(
+  const Cause reason = reason_in_a_and_b(
       [&](Stage& stage) { return std::pair(++made <= 32 ? 7 : stage.normal(), stage.normal()); });
   EXPECT_THAT(reason.text, HasSubstr("a ≥ 7 in 32 of 40 rows, against 0%"));
 }
 
 TEST(GroupReason, HasNoThresholdThatShutsNothingOut) {
   int made = 0;
-  const GroupReason reason = reason_in_a_and_b(
+  const Cause reason = reason_in_a_and_b(
       [&](Stage&) { return ++made <= 29 ? std::pair(-200.0, -200.0) : std::pair(7.0, 0.0); });
   EXPECT_THAT(reason.text, HasSubstr("(a ≤ -200 and b ≤ -200) or a ≥ 7 in 40 of 40 rows"));
 }
@@ -119,17 +119,17 @@ TEST(GroupReason, InventsNoRuleWhereNoneHolds) {
 
 TEST(GroupReason, GivesRulesToClearGroupsOnly) {
   const auto far_out = [](Stage&) { return std::pair(9.0, 9.0); };
-  const GroupReason unclear = reason_in_a_and_b(far_out, false);
+  const Cause unclear = reason_in_a_and_b(far_out, false);
   EXPECT_THAT(unclear.text, StartsWith("nothing stands out"));
   EXPECT_FALSE(unclear.rule);
-  const GroupReason unjudged = reason_in_a_and_b(far_out, std::nullopt);
+  const Cause unjudged = reason_in_a_and_b(far_out, std::nullopt);
   EXPECT_EQ(unjudged.text, "too few ordinary rows to judge");
   EXPECT_FALSE(unjudged.rule);
 }
 
 TEST(GroupReason, CountsRowsWithMissingValuesAsNotMatching) {
   int made = 0;
-  const GroupReason reason = reason_in_a_and_b(
+  const Cause reason = reason_in_a_and_b(
       [&](Stage& stage) { return std::pair(++made <= 10 ? NAN : 7.0, stage.normal()); });
   EXPECT_THAT(reason.text, HasSubstr("a ≥ 7 in 30 of 40 rows"));
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <memory>
+#include <numeric>
 #include <regex>
 #include <stdexcept>
 #include <string>
@@ -97,7 +98,7 @@ double parsed(const std::string& text) { return std::stod(replaced(text, ",", ""
 
 /// The rule as people read it, turned into SQL without the library's help.
 std::string sql_from_words(std::string words, const std::vector<std::string>& features) {
-  words = " " + replaced(words, "(", "( ");
+  words = fmt::format(" {}", replaced(words, "(", "( "));
   for (const std::string& name : features) {
     words = replaced(words, fmt::format(" {} ", name), fmt::format(" {} ", identifier(name)));
   }
@@ -125,7 +126,7 @@ void check_rule(Database& database, const Explanation& explanation, const std::s
 int check_rules(Database& database, const Explanation& explanation) {
   int rules = 0;
   for (std::size_t k = 0; k < explanation.groups.size(); ++k) {
-    const GroupReason& reason = explanation.groups[k].reason;
+    const Cause& reason = explanation.groups[k].reason;
     if (!reason.rule) continue;
     check_rule(database, explanation, reason.text, *reason.rule, fmt::format("_group = {}", k + 1));
     ++rules;

@@ -18,7 +18,7 @@ class RowReasonTest : public testing::Test {
     }
   }
 
-  RowReason describe(const Cells& values, FeaturePair pair, std::optional<bool> clear = true) {
+  Cause describe(const Cells& values, FeaturePair pair, std::optional<bool> clear = true) {
     return RowDescriber(ordinary_, names_).describe(values, pair.first, pair.second, clear);
   }
 
@@ -27,13 +27,13 @@ class RowReasonTest : public testing::Test {
 };
 
 TEST_F(RowReasonTest, OneColumnAlone) {
-  const RowReason reason = describe({500, 0, 2345.678, 0}, {0, 2});
+  const Cause reason = describe({500, 0, 2345.678, 0}, {0, 2});
   EXPECT_EQ(reason.kind, ReasonKind::one_column);
   EXPECT_EQ(reason.text, "one column alone: b is 2346, above the usual 10 to 990");
 }
 
 TEST_F(RowReasonTest, BothColumns) {
-  const RowReason reason = describe({-5, 0, 1e71, 0}, {0, 2});
+  const Cause reason = describe({-5, 0, 1e71, 0}, {0, 2});
   EXPECT_EQ(reason.kind, ReasonKind::both_columns);
   EXPECT_EQ(
       reason.text,
@@ -41,7 +41,7 @@ TEST_F(RowReasonTest, BothColumns) {
 }
 
 TEST_F(RowReasonTest, CombinationSaysWhatIsUsualThere) {
-  const RowReason reason = describe({200, 1500, 0, 0}, {0, 1});
+  const Cause reason = describe({200, 1500, 0, 0}, {0, 1});
   EXPECT_EQ(reason.kind, ReasonKind::combination);
   EXPECT_THAT(reason.text, testing::MatchesRegex(
                                "each value is ordinary, the combination is not: a is 200, within "
@@ -64,7 +64,7 @@ TEST_F(RowReasonTest, NeverRoundsAValueIntoTheUsualRange) {
 }
 
 TEST_F(RowReasonTest, ClaimsNothingWithoutAClearVerdict) {
-  const RowReason unclear = describe({500, 0, 400, 0}, {0, 2}, false);
+  const Cause unclear = describe({500, 0, 400, 0}, {0, 2}, false);
   EXPECT_EQ(unclear.kind, ReasonKind::nothing_stands_out);
   EXPECT_THAT(unclear.text, testing::StartsWith("nothing stands out: a is 500, within"));
   EXPECT_EQ(describe({5000, 0, 400, 0}, {0, 2}, std::nullopt).kind, ReasonKind::not_judged);
@@ -79,9 +79,8 @@ TEST(RowReason, MentionsAFarValueOutsideTheGroupsPlots) {
   Stage stage({"a", "b", "c"});
   stage.add_ordinary(500, [&] { return Cells{stage.normal(), stage.normal(), stage.normal()}; });
   stage.add_group(1, {0, 1}, [] { return Cells{NAN, 0, 99}; });
-  Explanation explanation = stage.explain();
-  explanation.outliers[0].best_pair = {1, 2};
-  add_reasons(explanation, stage.table(), {});
+  stage.outlier(0).best_pair = {1, 2};
+  const Explanation explanation = stage.explain();
   EXPECT_EQ(explanation.outliers[0].reason.kind, ReasonKind::missing_values);
   EXPECT_THAT(explanation.outliers[0].reason.text, testing::HasSubstr("; besides, c is 99, above"));
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,7 +12,7 @@
 
 #include "lpexplain/explanation.hpp"
 #include "runtime/random.hpp"
-#include "stages/rules/reasons.hpp"
+#include "tasks/explain/assemble.hpp"
 
 namespace lpexplain::test {
 
@@ -54,8 +53,9 @@ class Stage {
       staged_.outliers.push_back(outlier);
     }
     staged_.groups.push_back({.size = count, .clear = clear, .plots = {{pair, 1, 0.98}}});
-    staged_.judged = clear.has_value();
   }
+
+  Outlier& outlier(std::size_t position) { return staged_.outliers.at(position); }
 
   /// With reasons. Its sample is the first `most_sampled` ordinary rows.
   Explanation explain(std::size_t most_sampled = 33'000) {
@@ -64,20 +64,18 @@ class Stage {
       std::ranges::copy(rows_[row], values_.row(row).begin());
     }
     const ArrayTable whole = table();
-    Explanation explanation = staged_;
-    explanation.table = whole.info();
-    explanation.outlier_rule = "row number";
-    explanation.features = names_;
-    explanation.feature_columns.resize(names_.size());
-    std::iota(explanation.feature_columns.begin(), explanation.feature_columns.end(), 0);
-    std::vector<RowNumber> outliers(explanation.outliers.size());
-    std::ranges::transform(explanation.outliers, outliers.begin(), &Outlier::row);
-    explanation.outlier_values = whole.fetch({}, outliers);
-    explanation.ordinary_rows = ordinary_;
-    explanation.ordinary_rows.resize(std::min(most_sampled, ordinary_.size()));
-    explanation.ordinary_values = whole.fetch({}, explanation.ordinary_rows);
-    add_reasons(explanation, whole, {});
-    return explanation;
+    TableSample sample{.usable = {count_to<ColumnNumber>(names_.size())}};
+    for (const Outlier& outlier : staged_.outliers) sample.rows.push_back(outlier.row);
+    sample.labels.resize(sample.rows.size());
+    std::vector<RowNumber> sampled = ordinary_;
+    sampled.resize(std::min(most_sampled, ordinary_.size()));
+    sample.values = {.outliers = whole.fetch({}, sample.rows),
+                     .ordinary = whole.fetch({}, sampled),
+                     .ordinary_rows = sampled,
+                     .whole = sampled == ordinary_};
+    Causes causes =
+        find_causes(whole, sample.values, in_table_columns(staged_, sample.usable.columns), {});
+    return assemble(whole.info(), "row number", {}, std::move(sample), staged_, std::move(causes));
   }
 
   /// Valid after `explain`.
@@ -89,7 +87,7 @@ class Stage {
   std::vector<Cells> rows_;
   std::vector<RowNumber> ordinary_;
   Matrix<double> values_;
-  Explanation staged_;
+  Findings staged_;
 };
 
 }  // namespace lpexplain::test

@@ -12,10 +12,10 @@
 #include "lpexplain/error.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
-#include "model/ordinary_model.hpp"
 #include "model/scores.hpp"
 #include "model/tiles.hpp"
 #include "runtime/random.hpp"
+#include "stages/score/score.hpp"
 #include "tasks/explain/job_size.hpp"
 
 namespace lpexplain {
@@ -41,8 +41,10 @@ TEST(Screening, KeepsThePairsOfHiddenGroupsAndFewOthers) {
   const RowSample sample = sample_rows(ArrayTable(planted.values), planted.outliers.rows, 0, {});
   const auto backend = cpu::make_backend();
   const Context context;
+  const OrdinaryModel model(sample, count_to<ColumnNumber>(70));
   const std::vector<FeaturePair> kept =
-      screened_pairs({*backend, context}, make_forest_input({}, sample, count_to<std::size_t>(70)));
+      score_outliers({*backend, context}, {.score = {.trees = 1}}, model, sample, count_to(60))
+          .percentiles.pairs;
   EXPECT_THAT(kept, testing::IsSupersetOf(planted.pairs));
   EXPECT_LT(kept.size(), all_pairs(70).size() / 2);
 }

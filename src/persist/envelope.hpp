@@ -7,35 +7,24 @@
 #include <string>
 #include <string_view>
 
+#include "base/damage.hpp"
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/missing_cells.hpp"
+#include "persist/formats.hpp"
 
 namespace lpexplain {
 
 using ModelJson = nlohmann::ordered_json;
 
-struct ModelFormat {
-  std::string_view name;
-  std::uint64_t version;        ///< The one that is written. All earlier ones are read.
-  std::string_view written_by;  ///< The command, for messages.
-};
-
 /// The text of a file that holds `model`.
-std::string seal_model(const ModelFormat& format, ModelJson model);
+std::string seal_model(const SavedFormat& format, ModelJson model);
 
 /// The model in `text`. Throws InputError if that is of another format or a later version, or fails
 /// its checksum.
-ModelJson unseal_model(const ModelFormat& format, std::string_view text);
-
-/// Throws the InputError that calls the model damaged because of `fault`.
-[[noreturn]] void refuse_model(std::string_view fault);
-
-inline void require_of_model(bool holds, std::string_view fault) {
-  if (!holds) refuse_model(fault);
-}
+ModelJson unseal_model(const SavedFormat& format, std::string_view text);
 
 /// What `read` makes of the model in `text`. A part that it misses there counts as damage.
-auto open_model(const ModelFormat& format, std::string_view text, const auto& read) {
+auto open_model(const SavedFormat& format, std::string_view text, const auto& read) {
   try {
     return read(unseal_model(format, text));
   } catch (const ModelJson::exception& error) {

@@ -1,4 +1,4 @@
-#include "persist/model_file.hpp"
+#include "persist/envelope.hpp"
 
 #include <fmt/core.h>
 #define XXH_INLINE_ALL
@@ -43,7 +43,21 @@ std::string checksum_of(const ModelJson& model) {
 
 }  // namespace
 
-std::string seal_model(const ModelFormat& format, ModelJson model) {
+void require_readable(const SavedFormat& format, std::string_view name, std::uint64_t version) {
+  if (name != format.name) {
+    throw InputError(fmt::format("this is not a model that `{}` writes (format \"{}\")",
+                                 format.written_by, format.name));
+  }
+  require_of_model(version > 0, "it has no version");
+  if (version > format.version) {
+    throw InputError(
+        fmt::format("the model has format version {}, and this lpexplain reads up to {}: "
+                    "open it with a later release",
+                    version, format.version));
+  }
+}
+
+std::string seal_model(const SavedFormat& format, ModelJson model) {
   ModelJson file{
       {"format", format.name}, {"version", format.version}, {"checksum", checksum_of(model)}};
   file["model"] = std::move(model);
@@ -54,30 +68,16 @@ std::string seal_model(const ModelFormat& format, ModelJson model) {
   }
 }
 
-ModelJson unseal_model(const ModelFormat& format, std::string_view text) {
+ModelJson unseal_model(const SavedFormat& format, std::string_view text) {
   ModelJson file = ModelJson::parse(text, nullptr, /*allow_exceptions=*/false);
   if (file.is_discarded()) throw InputError("the model is damaged, or no model: it is not JSON");
-  const auto name = file.find("format");
-  if (name == file.end() || !name->is_string() || name->get<std::string>() != format.name) {
-    throw InputError(fmt::format("this is not a model that `{}` writes (format \"{}\")",
-                                 format.written_by, format.name));
-  }
-  const std::uint64_t version = model_count(file.at("version"));
-  require_of_model(version > 0, "it has version 0");
-  if (version > format.version) {
-    throw InputError(
-        fmt::format("the model has format version {}, and this lpexplain reads up to {}: "
-                    "open it with a later release",
-                    version, format.version));
-  }
+  const bool named = file.contains("format") && file["format"].is_string();
+  require_readable(format, named ? file["format"].get<std::string>() : "",
+                   file.contains("version") ? model_count(file["version"]) : 0);
   ModelJson& model = file.at("model");
   require_of_model(file.at("checksum").get<std::string>() == checksum_of(model),
                    "it does not match its checksum");
   return std::move(model);
-}
-
-void refuse_model(std::string_view fault) {
-  throw InputError(fmt::format("the model is damaged: {}", fault));
 }
 
 std::uint64_t model_count(const ModelJson& value) {

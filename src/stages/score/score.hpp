@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "lpexplain/options.hpp"
+#include "model/ordinary_model.hpp"
+#include "model/pair_scorer.hpp"
+#include "model/percentiles.hpp"
+
+namespace lpexplain {
+
+/// Trees for the pairs that are close. They cut the noise of 100 trees to a third.
+inline constexpr std::size_t close_call_trees = 800;
+inline constexpr std::size_t most_close_pairs = 24;
+
+/// The model and the forests that a method takes.
+OrdinaryOptions ordinary_options(const Options& options);
+ForestOptions forest_options(const Options& options, std::size_t controls);
+
+/// Whether the pairs that are close get more trees.
+bool sharpens(const Options& options);
+
+struct ScoredRows {
+  DeviceMatrix<float> cells;  ///< The outliers, then the controls, x `percentiles.pairs`.
+  Percentiles percentiles;
+
+  [[nodiscard]] View<float> of_outliers() const {
+    return cells.slice_rows(0, percentiles.outliers);
+  }
+  [[nodiscard]] View<float> of_controls() const {
+    return cells.slice_rows(percentiles.outliers, percentiles.controls());
+  }
+};
+
+/// Stage 1, for the sample that `model` was made of. With `screened_by`, only in the pairs that a
+/// few trees find worth it for those outliers.
+ScoredRows score_outliers(const Engine& engine, const Options& options, const OrdinaryModel& model,
+                          const RowSample& sample, const std::optional<Indices>& screened_by = {});
+
+}  // namespace lpexplain

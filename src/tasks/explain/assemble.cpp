@@ -1,0 +1,62 @@
+#include "tasks/explain/assemble.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+namespace lpexplain {
+
+JudgedOutliers in_table_columns(const Findings& findings, std::span<const ColumnNumber> searched) {
+  const auto columns = [&](std::optional<FeaturePair> pair) -> std::optional<ColumnPair> {
+    if (!pair) return {};
+    return ColumnPair(searched[pair->first], searched[pair->second]);
+  };
+  JudgedOutliers judged{.pairs_searched = pair_count(searched.size())};
+  for (const Group& group : findings.groups) {
+    judged.groups.push_back({.clear = group.clear});
+    if (!group.plots.empty()) judged.groups.back().plot = columns(group.plots[0].features);
+  }
+  for (const Outlier& outlier : findings.outliers) {
+    judged.groups[outlier.group].members.push_back(judged.rows.size());
+    judged.rows.push_back({outlier.clear, columns(outlier.shown_pair), columns(outlier.best_pair)});
+  }
+  return judged;
+}
+
+Explanation assemble(TableInfo table, std::string outlier_rule, const Options& options,
+                     TableSample sample, Findings findings, Causes causes) {
+  std::vector<std::string> features;
+  for (const ColumnNumber column : sample.usable.columns) features.push_back(table.name_of(column));
+  std::ranges::move(sample.usable.skipped, std::back_inserter(table.skipped_columns));
+  std::ranges::move(sample.usable.notes, std::back_inserter(table.notes));
+  std::ranges::move(findings.notes, std::back_inserter(table.notes));
+  for (std::size_t k = 0; k < findings.groups.size(); ++k) {
+    findings.groups[k].reason = std::move(causes.of_groups[k]);
+  }
+  for (std::size_t k = 0; k < findings.outliers.size(); ++k) {
+    Outlier& outlier = findings.outliers[k];
+    outlier.row = sample.rows[k];
+    outlier.label = std::move(sample.labels[k]);
+    outlier.reason = std::move(causes.of_rows[k]);
+  }
+  return {.table = std::move(table),
+          .outlier_rule = std::move(outlier_rule),
+          .options = options,
+          .features = std::move(features),
+          .feature_columns = std::move(sample.usable.columns),
+          .judged = control_count(sample.values.ordinary.rows()) > 0,
+          .groups = std::move(findings.groups),
+          .outliers = std::move(findings.outliers),
+          .outlier_values = std::move(sample.values.outliers),
+          .ordinary_values = std::move(sample.values.ordinary),
+          .ordinary_rows = std::move(sample.values.ordinary_rows),
+          .headline = std::move(causes.of_all.text),
+          .headline_rule = std::move(causes.of_all.rule),
+          .selection = std::move(findings.selection),
+          .alternatives = std::move(findings.alternatives),
+          .global_plots = std::move(findings.global_plots),
+          .global_incrimination = std::move(findings.global_incrimination),
+          .arrays = std::move(findings.arrays)};
+}
+
+}  // namespace lpexplain
