@@ -18,3 +18,15 @@ if(LPEXPLAIN_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to build for")
   enable_language(CUDA)
 endif()
+
+# lpexplain_cuda_module(<target>)
+# The back end as a module, less its libraries: NVIDIA's for the product, a simulator's for the tests.
+function(lpexplain_cuda_module target)
+  add_library(${target} MODULE ${PROJECT_SOURCE_DIR}/kernels/cuda/module.cu)
+  set_target_properties(${target} PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
+  target_include_directories(${target} PRIVATE
+    $<TARGET_PROPERTY:lpexplain_internal,INTERFACE_INCLUDE_DIRECTORIES>)
+  # --fmad=false: a tree's cuts must round as the CPU's do.
+  target_compile_options(${target} PRIVATE
+    --expt-relaxed-constexpr --fmad=false -lineinfo -Xcompiler=-Wall,-Wextra)
+endfunction()

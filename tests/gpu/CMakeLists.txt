@@ -1,16 +1,17 @@
-add_library(host_module MODULE host_module.cpp)
-target_include_directories(host_module PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(host_module PRIVATE lpexplain lpexplain_internal)
+# For tests that include gpu/test_gpus.hpp.
+add_library(test_gpus INTERFACE)
 
-# For tests that include gpu/host_gpu.hpp.
-add_library(host_gpu INTERFACE)
-target_compile_definitions(host_gpu INTERFACE LPEXPLAIN_HOST_MODULE="$<TARGET_FILE:host_module>")
-add_dependencies(host_gpu host_module)
-if(TARGET lpexplain_cuda)
-  add_dependencies(host_gpu lpexplain_cuda)
+add_library(empty_module MODULE empty_module.cpp)
+target_link_libraries(empty_module PRIVATE lpexplain_internal)
+target_compile_definitions(test_gpus INTERFACE LPEXPLAIN_EMPTY_MODULE="$<TARGET_FILE:empty_module>")
+add_dependencies(test_gpus empty_module)
+
+if(LPEXPLAIN_CUDA)
+  add_dependencies(test_gpus lpexplain_cuda)
+  add_subdirectory(simulator)
 endif()
 
-lpexplain_test(gpu SOURCES agreement_test.cpp fallback_test.cpp memory_test.cpp LIBRARIES host_gpu)
+lpexplain_test(gpu SOURCES agreement_test.cpp fallback_test.cpp memory_test.cpp LIBRARIES test_gpus)
 if(TARGET lpexplain_cli)
   lpexplain_sources(gpu_test commands_test.cpp)
   target_link_libraries(gpu_test PRIVATE test_command nlohmann_json::nlohmann_json)

@@ -1,11 +1,11 @@
-// Whole runs on the CUDA back end against the CPU's: on the host always, and on a GPU where there
-// is one.
+// Whole runs on the CUDA back end against the CPU's: in the simulator, and on a GPU where
+// there is one.
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "gpu/host_gpu.hpp"
+#include "gpu/test_gpus.hpp"
 #include "lpexplain/lpexplain.hpp"
 
 namespace lpexplain {
@@ -14,29 +14,30 @@ namespace {
 class Agreement : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (on_host()) {
-      host_gpu_.emplace();
+    if (simulated()) {
+      SKIP_WITHOUT_SIMULATOR();
+      simulator_.emplace(GetParam());
     } else if (const DeviceReport first = list_devices().at(1); first.id == "cuda") {
       GTEST_SKIP() << first.detail;
     }
   }
 
-  [[nodiscard]] static bool on_host() { return GetParam() == "CudaOnHost"; }
+  [[nodiscard]] static bool simulated() { return test::is_simulator(GetParam()); }
 
   const Context cpu{.device = {Device::Kind::cpu}};
   const Context gpu{.device = {Device::Kind::cuda}};
 
  private:
-  std::optional<test::HostGpu> host_gpu_;
+  std::optional<test::SimulatedGpu> simulator_;
 };
 
 TEST_P(Agreement, PlantedTablesGetTheSameScoresGroupsAndPlots) {
   for (const Fault kind : {Fault::marginal, Fault::hidden}) {
     GenerateOptions shape{.kind = kind};
-    if (on_host()) shape = {.kind = kind, .sizes = {50, 30, 20}, .rows = 1000, .features = 6};
+    if (simulated()) shape = {.kind = kind, .sizes = {50, 30, 20}, .rows = 1000, .features = 6};
     const PlantedTable planted = generate(shape);
     const ArrayTable table(planted.values);
-    const Options options{.score = {.trees = on_host() ? 20 : 100}, .keep_arrays = true};
+    const Options options{.score = {.trees = simulated() ? 20 : 100}, .keep_arrays = true};
     const Explanation expected = explain(table, planted.outliers, options, cpu);
     const Explanation found = explain(table, planted.outliers, options, gpu);
 
@@ -56,7 +57,7 @@ TEST_P(Agreement, PlantedTablesGetTheSameScoresGroupsAndPlots) {
 
 // On a GPU, S has more cells than 32 bits can count.
 TEST_P(Agreement, AllPairsOfManyOutliersGiveThePlantedGroups) {
-  const std::size_t unit = on_host() ? 20 : 11'000;
+  const std::size_t unit = simulated() ? 20 : 11'000;
   const PlantedTable planted =
       generate({Fault::marginal, {3 * unit, 2 * unit, unit}, 30 * unit, 8});
   // Refining would mend a faulty clustering.
@@ -98,7 +99,8 @@ TEST_P(Agreement, DetectionGivesTheSameScores) {
   for (std::size_t row = 0; row < found.size(); ++row) EXPECT_NEAR(found[row], expected[row], 1e-6);
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, Agreement, testing::Values("CudaOnHost", "Gpu"),
+INSTANTIATE_TEST_SUITE_P(Every, Agreement,
+                         testing::Values(test::simulators[0], test::simulators[1], "Gpu"),
                          [](const auto& each) { return each.param; });
 
 }  // namespace

@@ -1,8 +1,9 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 
-#include "gpu/host_gpu.hpp"
+#include "gpu/test_gpus.hpp"
 #include "lpexplain/bench.hpp"
 #include "support/command.hpp"
 
@@ -22,22 +23,23 @@ CommandResult small_bench(std::vector<std::string> more = {},
 }
 
 TEST(DevicesCommand, ListsAUsableGpu) {
-  const HostGpu gpu;
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
   const CommandResult result = run_command({"devices"});
   EXPECT_EQ(result.status, 0) << result;
-  EXPECT_THAT(result.out,
-              ContainsRegex("cpu +usable .*\ncuda:0 +usable +CUDA kernels on the host\n"));
+  EXPECT_THAT(result.out, ContainsRegex("cpu +usable .*\ncuda:0 +usable +Simulated sm_90\n"));
 }
 
 TEST(DevicesCommand, SaysWhyNoGpuIsUsable) {
-  const HostGpu gpu("no-gpu");
+  const NoGpu gpu;
   const CommandResult result = run_command({"devices"});
   EXPECT_EQ(result.status, 0) << result;
   EXPECT_THAT(result.out, ContainsRegex("cuda +not usable +there is no GPU"));
 }
 
 TEST(BenchCommand, ComparesEachStage) {
-  const HostGpu gpu;
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
   const CommandResult result = small_bench({"--json", "-"});
   ASSERT_EQ(result.status, 0) << result;
   const auto json = nlohmann::json::parse(result.out);
@@ -65,7 +67,9 @@ TEST(BenchCommand, ComparesEachStage) {
 }
 
 TEST(BenchCommand, FailsWhereOnlyDetectDisagrees) {
-  const HostGpu gpu("drifting-detection");
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
+  const ScopedVariable fault(simulator::variable::drift, "ScoreRows=5e-5");
   const CommandResult result = small_bench();
   EXPECT_EQ(result.status, 1) << result;
   EXPECT_THAT(result.out, ContainsRegex("score .* yes: largest gap in X"));
@@ -73,7 +77,8 @@ TEST(BenchCommand, FailsWhereOnlyDetectDisagrees) {
 }
 
 TEST(BenchCommand, EndsItsSearchOnTime) {
-  const HostGpu gpu;
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
   const CommandResult result = small_bench({"--json", "-"}, "1e-6");
   ASSERT_EQ(result.status, 0) << result;
   const auto crossover = nlohmann::json::parse(result.out)["crossover"];
@@ -102,14 +107,17 @@ TEST(Crossover, LiesBetweenTheLastLossAndTheFirstWin) {
 }
 
 TEST(BenchCommand, FailsWhereTheGpuDisagrees) {
-  const HostGpu gpu("drifting-scores");
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
+  // By less than the self-check notices.
+  const ScopedVariable fault(simulator::variable::drift, "ScoreQueries=5e-5");
   const CommandResult result = small_bench();
   EXPECT_EQ(result.status, 1) << result;
   EXPECT_THAT(result.out, ContainsRegex("score .* NO: largest gap in X"));
 }
 
 TEST(BenchCommand, TimesTheCpuAloneWithoutAGpu) {
-  const HostGpu gpu("no-gpu");
+  const NoGpu gpu;
   const CommandResult result =
       run_command({"bench", source_path("examples/pumps.csv"), "--repeats", "1"});
   EXPECT_EQ(result.status, 0) << result;
@@ -120,12 +128,38 @@ TEST(BenchCommand, TimesTheCpuAloneWithoutAGpu) {
 }
 
 TEST(ExplainCommand, FailsClearlyOnAGpuThatWasAskedFor) {
-  const HostGpu gpu("wrong-sums");
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
+  const ScopedVariable fault(simulator::variable::drift, "AddBands=0.001");
   const CommandResult result =
       run_command({"explain", source_path("examples/pumps.csv"), "--device", "cuda"});
   EXPECT_EQ(result.status, 1) << result;
   EXPECT_THAT(result.err, HasSubstr("cuda:0 cannot be used: it failed its self-check"));
   EXPECT_EQ(result.out, "");
+}
+
+TEST(DetectCommand, CopiesEachRowToTheGpuOnceAndItsScoreBack) {
+  SKIP_WITHOUT_SIMULATOR();
+  const SimulatedGpu gpu;
+  const TempFolder folder;
+  const ScopedVariable statistics(simulator::variable::statistics, folder / "counts.json");
+  const auto copies_for = [&](int rows) {
+    std::string table = "a,b,c\n";
+    for (int row = 0; row < rows; ++row)
+      table += fmt::format("{},{},{}\n", row % 97, row % 89, row % 83);
+    const CommandResult result = run_command(
+        {"detect", folder.write("table.csv", table), "--device", "cuda", "--trees", "2"});
+    EXPECT_EQ(result.status, 0) << result;
+    return nlohmann::json::parse(read_file(folder / "counts.json")).at("copies");
+  };
+  const auto fewer = copies_for(1000), more = copies_for(9000);
+  const auto growth = [&](const char* way, const char* what) {
+    return more.at(way).at(what).get<double>() - fewer.at(way).at(what).get<double>();
+  };
+  // The two forests differ a little in size.
+  EXPECT_NEAR(growth("to_device", "bytes"), 8000 * 3 * sizeof(float), 4000);
+  EXPECT_EQ(growth("to_host", "bytes"), 8000 * sizeof(float));
+  EXPECT_EQ(growth("to_host", "count"), 0);
 }
 
 TEST(ExplainCommand, ASmallRunLoadsNoCudaLibrary) {

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "gpu/host_gpu.hpp"
+#include "gpu/test_gpus.hpp"
 #include "lpexplain/lpexplain.hpp"
 #include "lpexplain/report.hpp"
 #include "support/files.hpp"
@@ -57,31 +57,36 @@ TEST_F(Fallback, DamagedModule) {
 }
 
 TEST_F(Fallback, WrongVersion) {
-  const test::HostGpu gpu("version");
+  const test::StaleModule module;
   expect_fallback("has version 0.0.1+older");
   expect_listed_as_unusable("version");
 }
 
 TEST_F(Fallback, NoGpu) {
-  const test::HostGpu gpu("no-gpu");
+  const test::NoGpu gpu;
   expect_fallback("there is no GPU");
   expect_listed_as_unusable("there is no GPU");
 }
 
 TEST_F(Fallback, FailedSelfCheck) {
-  const test::HostGpu gpu("wrong-sums");
+  SKIP_WITHOUT_SIMULATOR();
+  const test::SimulatedGpu gpu;
+  const test::ScopedVariable fault(simulator::variable::drift, "AddBands=0.001");
   expect_fallback("failed its self-check");
   expect_listed_as_unusable("failed its self-check");
 }
 
 TEST_F(Fallback, OutOfMemoryAfterTheSelfCheck) {
-  const test::HostGpu gpu("memory");
+  SKIP_WITHOUT_SIMULATOR();
+  const test::SimulatedGpu gpu;
+  const test::ScopedVariable fault(simulator::variable::largest_allocation, "100000");
   EXPECT_TRUE(list_devices().back().usable);
   expect_fallback("out of memory");
 }
 
 TEST_F(Fallback, NoSuchGpu) {
-  const test::HostGpu gpu;
+  SKIP_WITHOUT_SIMULATOR();
+  const test::SimulatedGpu gpu;
   EXPECT_THAT(
       [&] {
         explained_on({Device::Kind::cuda, 1});
@@ -90,13 +95,14 @@ TEST_F(Fallback, NoSuchGpu) {
 }
 
 TEST_F(Fallback, SmallWorkNeverTriesTheGpu) {
-  const test::HostGpu gpu("version");
+  const test::StaleModule module;
   explained_on({});
   EXPECT_THAT(notices, IsEmpty());
 }
 
 TEST_F(Fallback, ASoundGpuNeedsNoNotice) {
-  const test::HostGpu gpu;
+  SKIP_WITHOUT_SIMULATOR();
+  const test::SimulatedGpu gpu;
   explained_on({.least_cpu_seconds = 0});
   EXPECT_THAT(notices, IsEmpty());
 }

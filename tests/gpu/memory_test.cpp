@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "gpu/host_gpu.hpp"
+#include "gpu/test_gpus.hpp"
 #include "lpexplain/lpexplain.hpp"
 #include "tasks/explain/job_size.hpp"
 
@@ -16,12 +16,11 @@ const Context on_gpu{.device = {Device::Kind::cuda}};
 /// Until the end of the scope, cuda:0 has this much memory.
 class SmallGpu {
  public:
-  explicit SmallGpu(double bytes, const std::string& fault = "")
-      : gpu_(fault),
-        bytes_("LPEXPLAIN_TEST_BYTES", std::to_string(std::llround(std::ceil(bytes)))) {}
+  explicit SmallGpu(double bytes)
+      : bytes_(simulator::variable::memory_bytes, std::to_string(std::llround(std::ceil(bytes)))) {}
 
  private:
-  test::HostGpu gpu_;
+  test::SimulatedGpu gpu_;
   test::ScopedVariable bytes_;
 };
 
@@ -51,6 +50,7 @@ constexpr EmbedOptions small_embedding{.dimensions = 16, .walks = 2, .walk_lengt
 class MemoryOfAJob : public testing::TestWithParam<SizedJob> {};
 
 TEST_P(MemoryOfAJob, WhatIsAskedForIsEnoughForTheSameResult) {
+  SKIP_WITHOUT_SIMULATOR();
   const SizedJob& job = GetParam();
   const SmallGpu large(plenty);
   const std::string expected = job.json(on_gpu);
@@ -78,6 +78,7 @@ INSTANTIATE_TEST_SUITE_P(
 const SizedJob exact_job{"", 6, 600, {.score = {.trees = 4}, .match = {.exact = true}}};
 
 TEST(SmallGpu, RefusesAJobBeforeItsFirstStage) {
+  SKIP_WITHOUT_SIMULATOR();
   const SmallGpu gpu(exact_job.needed_bytes() - 1);
   Context context = on_gpu;
   std::vector<std::string> stages;
@@ -89,6 +90,7 @@ TEST(SmallGpu, RefusesAJobBeforeItsFirstStage) {
 }
 
 TEST(SmallGpu, LeavesTheJobToTheCpuUnderAuto) {
+  SKIP_WITHOUT_SIMULATOR();
   const SmallGpu gpu(exact_job.needed_bytes() - 1);
   Context context{.device = {.least_cpu_seconds = 0}};
   std::string notice;
@@ -98,6 +100,7 @@ TEST(SmallGpu, LeavesTheJobToTheCpuUnderAuto) {
 }
 
 TEST(SmallGpu, DetectsAndAssignsInSmallerBatchesWithTheSameResults) {
+  SKIP_WITHOUT_SIMULATOR();
   const PlantedTable planted = generate({Fault::marginal, {30, 30}, 6000, 8});
   const ArrayTable table(planted.values);
   const ExplanationModel model =
@@ -115,24 +118,30 @@ TEST(SmallGpu, DetectsAndAssignsInSmallerBatchesWithTheSameResults) {
 }
 
 TEST(SmallGpu, LeavesTheRestOfItsRowsToTheCpuIfItFails) {
+  SKIP_WITHOUT_SIMULATOR();
   const PlantedTable planted = generate({Fault::marginal, {500, 400}, 3000, 6});
   const ArrayTable table(planted.values);
   const Context on_cpu{.device = {Device::Kind::cpu}};
   const Explanation explanation = explain(table, planted.outliers, {.score = {.trees = 3}}, on_cpu);
   const ExplanationModel expected = make_model(explanation, on_cpu);
 
-  // It manages two short batches, where the CPU takes all at once.
-  const SmallGpu gpu(150'000, "late");
+  const SmallGpu gpu(150'000);
   Context context{.device = {.least_cpu_seconds = 0}};
   std::vector<std::string> notices;
   context.on_notice = [&](std::string_view text) { notices.emplace_back(text); };
-  EXPECT_EQ(make_model(explanation, context).to_json(), expected.to_json());
+  {
+    const test::ScopedVariable crash(simulator::variable::sound_launches, "100");
+    EXPECT_EQ(make_model(explanation, context).to_json(), expected.to_json());
+  }
 
+  // It manages two short batches, where the CPU takes all at once.
+  std::optional<test::ScopedVariable> crash;
   std::vector<std::size_t> batches;
   const std::vector<Assignment> by_cpu = assign(expected, table, on_cpu);
   RowNumber next = 0;
   const auto compare = [&](const AssignedRows& assigned) {
     batches.push_back(assigned.rows.size());
+    if (batches.size() == 2) crash.emplace(simulator::variable::sound_launches, "0");
     for (const Assignment& row : assigned.rows) {
       ASSERT_EQ(row.row, next++);
       ASSERT_NEAR(row.score.value_or(0), by_cpu[row.row].score.value_or(1), 1e-5);
@@ -142,8 +151,8 @@ TEST(SmallGpu, LeavesTheRestOfItsRowsToTheCpuIfItFails) {
   EXPECT_THAT(batches,
               testing::ElementsAre(testing::Lt(1000), testing::Lt(1000), testing::Gt(1000)));
   EXPECT_EQ(next, 3000);
-  EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("it stopped"),
-                                            testing::HasSubstr("it stopped")));
+  EXPECT_THAT(notices, testing::ElementsAre(testing::HasSubstr("launch failure"),
+                                            testing::HasSubstr("launch failure")));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "cpu/cpu_backend.hpp"
-#include "gpu/host_gpu.hpp"
+#include "gpu/test_gpus.hpp"
 #include "lpexplain/error.hpp"
 #include "runtime/gpu.hpp"
 
@@ -18,7 +18,8 @@ std::string test_name(const Backend& backend) {
 }
 
 std::vector<std::string> backend_names() {
-  std::vector<std::string> names{"CudaOnHost", "Gpu"};
+  std::vector<std::string> names(test::simulators.begin(), test::simulators.end());
+  names.emplace_back("Gpu");
   for (const auto& backend : cpu::make_every_backend()) names.push_back(test_name(*backend));
   return names;
 }
@@ -26,8 +27,9 @@ std::vector<std::string> backend_names() {
 }  // namespace
 
 void Conformance::SetUp() {
-  if (GetParam() == "CudaOnHost") {
-    const test::HostGpu module;
+  if (test::is_simulator(GetParam())) {
+    SKIP_WITHOUT_SIMULATOR();
+    const test::SimulatedGpu module(GetParam());
     backend_ = open_unchecked_gpu(0);
   } else if (GetParam() == "Gpu") {
     try {

@@ -93,8 +93,10 @@ TEST_P(Conformance, ScoresPairsAsPlainRecursionDoes) {
   struct Case {
     std::size_t sample, queries, trees = 3;
   };
-  for (const Case& each :
-       {Case{1, 3}, {2, 1}, {31, 33}, {33, 1100}, {256, 31}, {5000, 3}, {9, 5, 311}}) {
+  // On a GPU, samples of 600 and 2,400 nearly fill the shared memory of sm_75 and sm_90.
+  const std::vector<Case> cases{{1, 3},   {2, 1},       {31, 33},     {33, 1100}, {256, 31},
+                                {600, 3}, {2400, 3, 1}, {8192, 3, 2}, {9, 5, 311}};
+  for (const Case& each : cases) {
     // A smooth column, one of three values, one that is mostly constant, and one with gaps.
     const auto table = [&](std::size_t rows, float reach) {
       Matrix<float> cells = random_matrix(4, rows, -reach, reach);
@@ -118,6 +120,21 @@ TEST_P(Conformance, ScoresPairsAsPlainRecursionDoes) {
       expect_cells(score_pairs(engine(), options, training, queries), 2e-6,
                    [&](auto query, auto pair) { return expected[pair][query]; });
     }
+  }
+}
+
+// Scaled values reach 1e18. At the other end, widths are subnormal.
+TEST_P(Conformance, ScoresValuesOfAnyMagnitude) {
+  const ForestOptions options{5, 64, Measure::insertion};
+  for (const float scale : {1e-44F, 1e-39F, 1e-30F, 1e18F, 1e30F}) {
+    Matrix<float> training = random_matrix(2, 300, 0, scale);
+    Matrix<float> queries = random_matrix(2, 40, 0, 2 * scale);
+    training(0, 0) = queries(0, 0) = -0.0F;
+    training(0, 1) = 0;
+    const auto expected = PlainForests(options, training, engine().seed).scores(0, 1, queries);
+    SCOPED_TRACE(scale);
+    expect_cells(score_pairs(engine(), options, training, queries), 2e-6,
+                 [&](auto query, auto) { return expected[query]; });
   }
 }
 

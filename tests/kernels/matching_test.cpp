@@ -8,13 +8,12 @@ namespace {
 
 using Solver = Matchings::Solver;
 
-/// Random lists of 48 pairs, of which the last 8 have no row of their own in the table.
+/// Random lists of pairs. Those from `rare` on, of which there are 8, share a row of the table.
 class MatchingProblem {
  public:
-  static constexpr std::int32_t rare = 40;
-
-  MatchingProblem(RandomStream& random, std::size_t length, std::size_t count)
-      : closeness_(rare + 1, rare + 1, 0.4F), lists_(length, count), decay_(length) {
+  MatchingProblem(RandomStream& random, std::size_t length, std::size_t count,
+                  std::int32_t rare = 40)
+      : rare_(rare), closeness_(rare + 1, rare + 1, 0.4F), lists_(length, count), decay_(length) {
     for (std::int32_t i = 0; i < rare; ++i) {
       for (std::int32_t j = 0; j < i; ++j) closeness_(i, j) = closeness_(j, i) = random.unit();
       closeness_(i, i) = 1;
@@ -34,11 +33,15 @@ class MatchingProblem {
     const std::size_t count = lists_.columns(), slice = 10 * row_alignment;
     auto weights = engine.upload(Matrix<float>(count, count, NAN));
     for (std::size_t first = 0; first < count; first += slice) {
-      engine.backend.match({engine.upload(closeness_), engine.upload(lists_),
-                            engine.upload(decay_).data, solver, weights, first,
-                            std::min(count, first + slice)});
+      solve_slice(engine, solver, weights, first, std::min(count, first + slice));
     }
     return weights;
+  }
+
+  void solve_slice(const Engine& engine, Solver solver, View<float> weights, std::size_t first,
+                   std::size_t last) const {
+    engine.backend.match({engine.upload(closeness_), engine.upload(lists_),
+                          engine.upload(decay_).data, solver, weights, first, last});
   }
 
   [[nodiscard]] Matrix<double> edges(std::size_t a, std::size_t b) const {
@@ -47,13 +50,14 @@ class MatchingProblem {
       for (std::size_t j = 0; j < decay_.size(); ++j) {
         const std::int32_t p = lists_(i, a), q = lists_(j, b);
         result(i, j) = decay_[std::max(i, j)] *
-                       (p == q ? 1 : closeness_(std::min(p, rare), std::min(q, rare)));
+                       (p == q ? 1 : closeness_(std::min(p, rare_), std::min(q, rare_)));
       }
     }
     return result;
   }
 
  private:
+  std::int32_t rare_;
   Matrix<float> closeness_;
   Matrix<std::int32_t> lists_;
   std::vector<float> decay_;
@@ -110,6 +114,24 @@ TEST_P(Conformance, LongListsMatchAsAnAuctionDoes) {
     const MatchingProblem problem(random, length, 4);
     expect_cells(problem.solve(engine(), Solver::hungarian), 1e-6,
                  [&](auto a, auto b) { return best_by_auction(problem.edges(a, b)); });
+  }
+}
+
+// On a GPU, the largest table takes over 48 KiB of shared memory, and 4,096 lists fill a block's
+// run.
+TEST_P(Conformance, MatchesManyListsOnTheLargestTable) {
+  constexpr std::size_t first = 4096, count = first + 3;
+  for (const std::size_t length : {longest_subset_matching - 1, longest_subset_matching}) {
+    const MatchingProblem problem(random, length, count, most_embedded_pairs);
+    const auto weights = engine().matrix(count, count);
+    problem.solve_slice(engine(), Solver::subsets, weights, first, count);
+    // The last list, against some at the start and those on either side of the run's end.
+    for (const std::size_t start : {std::size_t{0}, count - 40}) {
+      const View<float> cells{weights.row(count - 1) + start, 1, 40, weights.stride};
+      expect_cells(cells, 1e-6, [&](auto, auto k) {
+        return best_by_auction(problem.edges(count - 1, start + k));
+      });
+    }
   }
 }
 

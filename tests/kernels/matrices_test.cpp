@@ -110,8 +110,9 @@ TEST_P(Conformance, RanksRowsWithTiesToTheLeft) {
 
 TEST_P(Conformance, SumsGroups) {
   using Term = GroupSums::Term;
+  // On a GPU, the sums of 97 groups must ask for their shared memory, and those of 600 outgrow it.
   const std::vector<std::array<std::size_t, 3>> shapes{
-      {1, 1, 1}, {31, 33, 3}, {33, 31, 256}, {1001, 300, 5}};
+      {1, 1, 1}, {31, 33, 3}, {70, 37, 97}, {33, 31, 256}, {700, 37, 600}, {1001, 300, 5}};
   for (const auto& [rows, columns, group_count] : shapes) {
     const auto cells = random_matrix(rows, columns);
     auto operands = random_matrix(1, rows);
@@ -148,6 +149,18 @@ TEST_P(Conformance, FindsTheRangeOfPositiveCells) {
   }
   const Range none = backend().positive_range(put(Matrix<float>(2, 2)));
   EXPECT_GT(none.low, none.high);
+}
+
+// From about 2,048 rows, CUB joins their ranges in several blocks and a second kernel.
+TEST_P(Conformance, FindsTheRangeOfManyRows) {
+  for (const std::size_t rows : {2047, 2049, 10'001}) {
+    Matrix<float> cells = random_matrix(rows, 3, 0.25F, 0.75F);
+    cells(rows / 3, 1) = 0.875F;
+    cells(rows - 1, 2) = 0.125F;
+    const Range range = backend().positive_range(put(cells));
+    EXPECT_EQ(range.low, 0.125F);
+    EXPECT_EQ(range.high, 0.875F);
+  }
 }
 
 TEST_P(Conformance, SolvesASymmetricMatrix) {
