@@ -21,49 +21,53 @@ endif()
 
 add_library(lpexplain_io STATIC)
 add_library(lpexplain::io ALIAS lpexplain_io)
+# One list, so that a unity build inlines the reading of a cell into the loops over cells.
 lpexplain_sources(lpexplain_io
-  arff.cpp
-  arrays.cpp
-  block_parser.cpp
-  bytes.cpp
-  cell.cpp
-  decode.cpp
-  delimited.cpp
-  file_records.cpp
-  file_table.cpp
+  arff/arff.cpp
+  arrays/arrays.cpp
+  arrays/mat5.cpp
+  arrays/mat73.cpp
+  arrays/npy.cpp
+  bytes/bytes.cpp
+  bytes/chunks.cpp
+  bytes/decode.cpp
+  bytes/lines.cpp
+  bytes/unpack.cpp
+  cells/cell.cpp
+  cells/moment.cpp
+  cells/number.cpp
+  csv/delimited.cpp
+  csv/header.cpp
+  csv/layout.cpp
+  csv/split.cpp
   formats.cpp
-  header.cpp
-  labels.cpp
-  layout.cpp
-  limits.cpp
-  lines.cpp
-  mat5.cpp
-  mat73.cpp
-  message.cpp
-  missing_codes.cpp
-  moment.cpp
-  names.cpp
-  npy.cpp
-  number.cpp
-  outlier_choice.cpp
-  profile.cpp
+  frame/frame_rows.cpp
+  frame/packed_frame.cpp
+  frame/read_frames.cpp
+  outliers/labels.cpp
+  outliers/outlier_choice.cpp
+  outliers/row_list.cpp
+  outliers/top_scores.cpp
   read.cpp
-  record_numbers.cpp
-  roles.cpp
-  row_list.cpp
-  sheet.cpp
-  source.cpp
-  spelling.cpp
-  split.cpp
-  stretches.cpp
-  survey.cpp
-  top_scores.cpp
-  unpack.cpp
-  waves.cpp
-  workbook.cpp
-  xml.cpp)
+  source/limits.cpp
+  source/message.cpp
+  source/rounds.cpp
+  source/source.cpp
+  table/block_parser.cpp
+  table/missing_codes.cpp
+  table/names.cpp
+  table/profile.cpp
+  table/reader.cpp
+  table/record_numbers.cpp
+  table/roles.cpp
+  table/source_records.cpp
+  table/source_table.cpp
+  table/spelling.cpp
+  xlsx/sheet.cpp
+  xlsx/workbook.cpp
+  xlsx/xml.cpp)
 # Highway includes this again for each instruction set, so it stays out of the unity unit.
-target_sources(lpexplain_io PRIVATE simd.cpp)
+target_sources(lpexplain_io PRIVATE cells/simd.cpp)
 # So that a program that reads no files, such as the Python module, can leave matio out.
 target_compile_options(lpexplain_io PRIVATE -ffunction-sections -fdata-sections)
 target_include_directories(lpexplain_io SYSTEM PRIVATE ${matio_INCLUDE_DIRS} ${uchardet_INCLUDE_DIRS})

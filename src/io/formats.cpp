@@ -6,7 +6,7 @@
 
 #include "base/ascii.hpp"
 #include "base/number_text.hpp"
-#include "io/message.hpp"
+#include "io/source/message.hpp"
 
 namespace lpexplain::io {
 namespace {

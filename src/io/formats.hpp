@@ -4,11 +4,11 @@
 
 #include <memory>
 
-#include "io/bytes.hpp"
-#include "io/decode.hpp"
-#include "io/layout.hpp"
-#include "io/source.hpp"
-#include "io/unpack.hpp"
+#include "io/bytes/bytes.hpp"
+#include "io/bytes/decode.hpp"
+#include "io/bytes/unpack.hpp"
+#include "io/csv/layout.hpp"
+#include "io/source/source.hpp"
 #include "lpexplain/read.hpp"
 
 namespace lpexplain::io {

@@ -3,10 +3,10 @@
 #include <new>
 
 #include "base/progress.hpp"
-#include "io/message.hpp"
-#include "io/open.hpp"
-#include "io/outlier_choice.hpp"
-#include "io/row_list.hpp"
+#include "io/outliers/outlier_choice.hpp"
+#include "io/outliers/row_list.hpp"
+#include "io/source/message.hpp"
+#include "io/table/open.hpp"
 
 namespace lpexplain {
 namespace {

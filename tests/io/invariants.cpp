@@ -9,13 +9,13 @@
 #include <string>
 
 #include "base/lists.hpp"
-#include "io/cell.hpp"
-#include "io/decode.hpp"
-#include "io/open.hpp"
+#include "io/bytes/decode.hpp"
+#include "io/cells/cell.hpp"
+#include "io/cells/simd.hpp"
+#include "io/csv/split.hpp"
+#include "io/outliers/row_list.hpp"
 #include "io/packing.hpp"
-#include "io/row_list.hpp"
-#include "io/simd.hpp"
-#include "io/split.hpp"
+#include "io/table/open.hpp"
 #include "lpexplain/error.hpp"
 
 namespace lpexplain::test {

@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <random>
 
+#include "io/cells/simd.hpp"
 #include "io/formats.hpp"
 #include "io/invariants.hpp"
 #include "io/reading.hpp"
-#include "io/simd.hpp"
-#include "io/survey.hpp"
+#include "io/table/reader.hpp"
 #include "lpexplain/error.hpp"
 #include "support/files.hpp"
 
@@ -162,12 +162,12 @@ TEST(Property, ValuesParsedAgainEqualThoseKeptInMemory) {
   const std::string text = write_random_table(random, 150'000).text;
   const std::array<io::Field, 2> fields = {{{3}, {1}}};
   const auto read_with = [&](std::size_t kept_bytes) {
-    const io::Survey survey(
+    const io::TableReader reader(
         io::open_source(io::Bytes(text), {}, {}), {}, {}, [](auto&&...) {}, kept_bytes);
     const Matrix<double> fetched =
-        survey.fetch({}, fields, std::array<RowNumber, 3>{0, 75'000, 149'999});
+        reader.fetch({}, fields, std::array<RowNumber, 3>{0, 75'000, 149'999});
     Numbers values(fetched.cells().begin(), fetched.cells().end());
-    survey.scan({}, fields, [&](const Batch& batch) {
+    reader.scan({}, fields, [&](const Batch& batch) {
       for (const auto column : batch.columns)
         values.insert(values.end(), column.begin(), column.end());
     });

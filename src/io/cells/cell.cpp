@@ -1,0 +1,74 @@
+#include "io/cells/cell.hpp"
+
+#include <algorithm>
+
+#include "base/ascii.hpp"
+
+namespace lpexplain::io {
+
+std::string_view trim_blanks(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  while (true) {
+    text = trim(text);
+    if (text.starts_with(no_break_space)) {
+      text.remove_prefix(no_break_space.size());
+    } else if (text.ends_with(no_break_space)) {
+      text.remove_suffix(no_break_space.size());
+    } else {
+      return text;
+    }
+  }
+}
+
+CellReader::CellReader(const FormatOptions& options) {
+  if (options.default_missing)
+    words_ = {"NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "NaT", "null", "?"};
+  for (const std::string& given : options.missing) {
+    const std::string_view word = trim_blanks(given);
+    words_.emplace_back(word);
+    const auto code = read_number(word, options.decimal.value_or('.'));
+    if (!code || code->kind != Kind::number) continue;
+    codes_.push_back(code->value);
+    // An array of floats holds -999.9 rounded.
+    if (std::abs(code->value) <= std::numeric_limits<float>::max()) {
+      const double rounded = static_cast<float>(code->value);
+      if (rounded != code->value && rounded != 0) codes_.push_back(rounded);
+    }
+  }
+  for (std::size_t byte = 0; byte < lengths_.size(); ++byte) {
+    const auto first = static_cast<char>(byte);
+    const bool starts_blank = is_space(first) || first == '\xC2';
+    if (starts_blank || (!codes_.empty() && !is_letter(first))) lengths_[byte] = ~std::uint64_t{0};
+    for (const std::string& word : words_) {
+      if (to_lower(word[0]) == to_lower(first)) lengths_[byte] |= length_bit(word.size());
+    }
+  }
+}
+
+void CellReader::clear_codes(std::span<double> numbers) const {
+  for (const double code : codes_) std::ranges::replace(numbers, code, no_value);
+}
+
+bool CellReader::is_missing_word(std::string_view text) const {
+  const auto is_text = [&](const std::string& word) { return same_letters(word, text); };
+  return text.empty() ||
+         (may_be_missing(text) && std::any_of(words_.begin(), words_.end(), is_text));
+}
+
+Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
+  text = trim_blanks(text);
+  if (is_missing_word(text)) return {Kind::missing};
+  if (text.size() > spelling.unit.size() && text.ends_with(spelling.unit)) {
+    text = trim_blanks(text.substr(0, text.size() - spelling.unit.size()));
+  }
+  // No number looks like 2024-03-10, and finding that out takes longer than reading the date.
+  if (spelling.compact_dates || (text.size() >= 10 && text[4] == '-' && text[7] == '-')) {
+    if (const auto date = read_moment(text, spelling)) return *date;
+  }
+  if (const auto number = read_number(text, spelling.decimal)) {
+    return is_code(number->value) ? Cell{Kind::missing, no_value, number->clue} : *number;
+  }
+  return read_moment(text, spelling).value_or(Cell{});
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <array>
+#include <chrono>
+
+#include "base/ascii.hpp"
+#include "io/cells/cell.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// A run of digits.
+struct Digits {
+  int value = 0;
+  std::size_t length = 0;
+  [[nodiscard]] bool is_short() const { return length == 1 || length == 2; }
+};
+
+/// Takes the parts of a date or time off the front of a text.
+class MomentScanner {
+ public:
+  explicit MomentScanner(std::string_view text) : rest_(text) {}
+
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+
+  /// The next character if it is one of `choices`, else '\0'.
+  char take(std::string_view choices) {
+    if (done()) return '\0';
+    const char taken = rest_.front();
+    bool chosen = false;
+    for (const char choice : choices) chosen |= choice == taken;
+    if (!chosen) return '\0';
+    rest_.remove_prefix(1);
+    return taken;
+  }
+
+  void skip(std::string_view choices) {
+    while (take(choices) != '\0') {
+    }
+  }
+
+  /// Up to 9 of them.
+  Digits digits() {
+    Digits run;
+    for (; run.length < 9 && !done() && is_digit(rest_.front()); ++run.length) {
+      run.value = run.value * 10 + (rest_.front() - '0');
+      rest_.remove_prefix(1);
+    }
+    return run;
+  }
+
+  std::string_view letters() {
+    const std::string_view word(rest_.begin(),
+                                std::find_if_not(rest_.begin(), rest_.end(), is_letter));
+    rest_.remove_prefix(word.size());
+    return word;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+/// From 1; 0 if `word` names no month in English.
+int month_named(std::string_view word) {
+  constexpr std::array<std::string_view, 12> months = {
+      "january", "february", "march",     "april",   "may",      "june",
+      "july",    "august",   "september", "october", "november", "december"};
+  if (word.size() < 3) return 0;
+  const char first = to_lower(word[0]), second = to_lower(word[1]);
+  for (std::size_t k = 0; k < months.size(); ++k) {
+    if (months[k][0] != first || months[k][1] != second) continue;
+    if (same_letters(word, months[k].substr(0, word.size()))) return static_cast<int>(k) + 1;
+  }
+  return 0;
+}
+
+std::optional<Cell> make_date(Digits year, int month, int day, Clue clue = Clue::none) {
+  if ((year.length != 2 && year.length != 4) || month > 12 || day > 31) return std::nullopt;
+  const int century = year.length == 4 ? 0 : year.value < 69 ? 2000 : 1900;  // As POSIX has it.
+  const auto date = std::chrono::year(century + year.value) / month / day;
+  if (!date.ok()) return std::nullopt;
+  const auto days = std::chrono::sys_days(date).time_since_epoch().count();
+  return Cell{Kind::date, static_cast<double>(days), clue};
+}
+
+/// 01/02/2024, whose first two parts may be in either order.
+std::optional<Cell> make_date(Digits year, int first, int second, DateOrder order) {
+  if (first > 12) return make_date(year, second, first, Clue::day_first);
+  if (second > 12) return make_date(year, first, second, Clue::month_first);
+  const Clue clue = first == second ? Clue::none : Clue::either_order;
+  return order == DateOrder::day_first ? make_date(year, second, first, clue)
+                                       : make_date(year, first, second, clue);
+}
+
+/// The rest of "Mar 10, 2004", or of "10-Mar-04" if `day` is known.
+std::optional<Cell> scan_named_date(MomentScanner& scanner, Digits day) {
+  const int month = month_named(scanner.letters());
+  if (month == 0) return std::nullopt;
+  scanner.skip("-/., ");
+  if (day.length == 0) {
+    day = scanner.digits();
+    scanner.skip("-/, ");
+  }
+  return day.is_short() ? make_date(scanner.digits(), month, day.value) : std::nullopt;
+}
+
+std::optional<Cell> scan_date(MomentScanner& scanner, const Spelling& spelling) {
+  const Digits first = scanner.digits();
+  if (first.length == 0) return scan_named_date(scanner, first);
+  if (first.length == 8 && spelling.compact_dates) {
+    return make_date({first.value / 10000, 4}, first.value / 100 % 100, first.value % 100);
+  }
+  const char separator = scanner.take("-/. ");
+  if (separator == '\0') return std::nullopt;
+  scanner.skip(" ");
+  const Digits second = scanner.digits();
+  if (second.length == 0) return scan_named_date(scanner, first);
+  if (separator == ' ' || !second.is_short()) return std::nullopt;
+  if (first.length == 4 && separator == '-' && scanner.done())
+    return make_date(first, second.value, 1);
+  if (scanner.take({&separator, 1}) == '\0') return std::nullopt;
+  const Digits third = scanner.digits();
+  if (first.length == 4 && third.is_short()) return make_date(first, second.value, third.value);
+  if (!first.is_short()) return std::nullopt;
+  // Nobody writes the month first with points.
+  return separator == '.' ? make_date(third, second.value, first.value, Clue::day_first)
+                          : make_date(third, first.value, second.value, spelling.order);
+}
+
+/// Hours, from a time that ends the text. A zone after it is passed over.
+std::optional<double> scan_time(MomentScanner& scanner) {
+  Digits hour = scanner.digits();
+  const char separator = scanner.take(":.");
+  const Digits minute = scanner.digits();
+  if (!hour.is_short() || minute.length != 2 || minute.value > 59) return std::nullopt;
+  double second = 0;
+  if (scanner.take({&separator, 1}) != '\0') {
+    const Digits whole = scanner.digits();
+    if (whole.length != 2 || whole.value > 60) return std::nullopt;
+    const Digits part = scanner.take(".,") != '\0' ? scanner.digits() : Digits{};
+    second = whole.value + (part.length == 0 ? 0 : part.value / std::pow(10.0, part.length));
+  }
+  if (separator == '.' && hour.value > 24) return std::nullopt;
+
+  scanner.skip(" \u202F");
+  const std::string_view word = scanner.letters();
+  if (same_letters(word, "am") || same_letters(word, "pm")) {
+    if (hour.value > 12) return std::nullopt;
+    hour.value = hour.value % 12 + (same_letters(word, "pm") ? 12 : 0);
+  } else if (word.size() > 4 || !std::all_of(word.begin(), word.end(), is_upper)) {
+    return std::nullopt;
+  }
+  if (scanner.take("+-") != '\0') scanner.skip("0123456789:");
+  if (!scanner.done()) return std::nullopt;
+  return (hour.value * 3600 + minute.value * 60 + second) / 3600;
+}
+
+std::optional<Cell> read_date(std::string_view text, const Spelling& spelling) {
+  MomentScanner scanner(text);
+  std::optional<Cell> date = scan_date(scanner, spelling);
+  if (!date || scanner.done()) return date;
+  scanner.skip("Tt, ");
+  const std::optional<double> hours = scan_time(scanner);
+  if (!hours) return std::nullopt;
+  date->value += *hours / 24;
+  return date;
+}
+
+}  // namespace
+
+std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling) {
+  constexpr std::size_t longest = 64;
+  if (text.size() < 4 || text.size() > longest) return std::nullopt;
+  // This turns nearly all words away at once.
+  if (!is_digit(text[0]) && month_named(text.substr(0, 3)) == 0) return std::nullopt;
+  const std::optional<Cell> date = read_date(text, spelling);
+  if (date && !spelling.dotted_times) return date;
+  MomentScanner scanner(text);
+  const std::optional<double> hours = scan_time(scanner);
+  if (!hours) return date;
+  const bool dotted = !date && text.find(':') == std::string_view::npos;
+  return Cell{Kind::time, *hours, dotted ? Clue::dotted_time : Clue::none};
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,206 @@
+#include <algorithm>
+#include <utility>
+
+#include "base/ascii.hpp"
+#include "base/number_text.hpp"
+#include "base/progress.hpp"
+#include "io/cells/simd.hpp"
+#include "io/csv/layout.hpp"
+#include "io/formats.hpp"
+#include "io/source/limits.hpp"
+#include "io/source/message.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// Where a row starts.
+struct RowStart {
+  std::uint64_t offset;
+  RowNumber line;
+};
+
+/// The start of a row about a chunk on from `from`, if the index shows one without any reading.
+std::optional<RowStart> look_up_row(const Text& text, const Layout& layout, RowStart from) {
+  // With or without a last line end, a small table is one block, and its sums round alike.
+  if (layout.end - from.offset <= chunk_bytes / 2) return RowStart{layout.end, 0};
+  const std::size_t here = from.offset / chunk_bytes;
+  const std::size_t next = (from.offset + chunk_bytes / 2) / chunk_bytes;
+  const char quote = layout.dialect.quote;
+  if (next >= text.chunks.size() || layout.dialect.newline != '\n' ||
+      (quote != '"' && quote != '\0'))
+    return std::nullopt;
+  const Chunk& last = text.chunks[next];
+  const bool quoted = quote != '\0' && (text.chunks[here].has_quote || last.has_quote);
+  if (quoted || last.last_line_start <= from.offset || last.last_line_start > layout.end)
+    return std::nullopt;
+  return RowStart{last.last_line_start, last.last_line};
+}
+
+/// The same, by following the quotation marks.
+RowStart read_to_row(const Bytes& bytes, const Layout& layout, RowStart from, std::string& buffer) {
+  constexpr std::size_t first_look = 4096;  // Past the chunk, for the end of its last row.
+  const std::uint64_t left = layout.end - from.offset;
+  const auto line_after = [&](std::string_view text) {
+    return from.line + static_cast<RowNumber>(simd().count_bytes(text, layout.dialect.newline));
+  };
+  for (std::size_t look = first_look;; look = std::min(look * 8, max_row_bytes + 1)) {
+    const std::string_view text =
+        bytes.read(from.offset, std::min<std::uint64_t>(chunk_bytes + look, left), buffer);
+    const auto size = find_row_end(text, chunk_bytes, layout.dialect,
+                                   text.size() == left || look > max_row_bytes);
+    if (!size) continue;
+    if (*size > chunk_bytes + first_look)
+      check_row_bytes(*size - chunk_bytes, line_after(text.substr(0, chunk_bytes)));
+    return {from.offset + *size, line_after(text.substr(0, *size))};
+  }
+}
+
+/// Each block's first row, and then the end.
+std::vector<RowStart> cut_into_blocks(const Text& text, const Layout& layout,
+                                      const Context& context) {
+  std::vector<RowStart> cuts = {{layout.begin, layout.first_line}};
+  std::string buffer;
+  while (cuts.back().offset < layout.end) {
+    check_stop(context);
+    const std::optional<RowStart> known = look_up_row(text, layout, cuts.back());
+    cuts.push_back(known ? *known : read_to_row(text.bytes, layout, cuts.back(), buffer));
+  }
+  return cuts;
+}
+
+class DelimitedSource final : public Source {
+ public:
+  DelimitedSource(Text text, Layout layout, const Context& context)
+      : cuts_(cut_into_blocks(text, layout, context)),
+        bytes_(std::move(text.bytes)),
+        layout_(std::move(layout)),
+        has_names_(std::any_of(
+            layout_.names.begin(), layout_.names.end(),
+            [](const std::string& name) { return !name.empty() && is_letter(name.front()); })) {
+    info = {.columns = name_columns(layout_.names),
+            .notes = layout_.notes,
+            .blocks = cuts_.size() - 1,
+            .delimiter = layout_.dialect.delimiter};
+  }
+
+  void read(std::size_t index, Block& block) const override {
+    constexpr std::size_t most_cells = std::size_t{1} << 23;
+    const RowStart start = cuts_[index];
+    const std::string_view text =
+        bytes_.read(start.offset, cuts_[index + 1].offset - start.offset, block.buffer);
+    block.whole_text = text;
+    block.columns = layout_.names.size();
+    block.cells.clear();
+    block.lines.clear();
+    block.quirks = {};
+    RowSplitter splitter(text, layout_.dialect, start.line, block.scratch);
+    for (RowNumber open_quote_above = 0; !splitter.done();) {
+      const SplitRow row = splitter.next(block.cells);
+      const auto cells = std::span(block.cells).last(row.cells);
+      if (holds_data(row, cells, block.quirks)) {
+        if (row.cells != block.columns || row.spans_lines || row.stray_quote) {
+          const bool unended = splitter.done() && text.back() != layout_.dialect.newline;
+          judge_irregular(row, open_quote_above, cells, unended, block.quirks);
+        }
+        block.lines.push_back(row.line);
+      }
+      const std::size_t kept = block.lines.size() * block.columns;
+      if (kept > most_cells) {
+        refuse("the rows near line {} have far fewer cells than the table's {} columns", row.line,
+               block.columns);
+      }
+      block.cells.resize(kept);
+      open_quote_above = leaves_quote_open(row) ? row.line : 0;
+    }
+    block.rows = block.lines.size();
+  }
+
+ private:
+  using Cells = std::span<const std::string_view>;
+
+  static bool all_empty(Cells cells) {
+    return std::all_of(cells.begin(), cells.end(),
+                       [](std::string_view cell) { return cell.empty(); });
+  }
+
+  bool holds_data(const SplitRow& row, Cells cells, Quirks& quirks) const {
+    if (all_empty(cells)) return false;
+    // An id such as #12 starts a row, not a comment.
+    if (cells.front().starts_with('#') &&
+        (cells.size() != layout_.names.size() || cells.front().starts_with("# ")) &&
+        (layout_.full_row > 0 || all_empty(cells.subspan(1)))) {
+      quirks.add(Quirks::comment, row.line);
+      return false;
+    }
+    if (has_names_ &&
+        std::equal(cells.begin(), cells.end(), layout_.names.begin(), layout_.names.end())) {
+      quirks.add(Quirks::repeated_header, row.line);
+      return false;
+    }
+    return true;
+  }
+
+  /// Whether each line of `text` would be a whole row if quotation marks were plain text.
+  [[nodiscard]] bool could_be_rows(std::string_view text) const {
+    SplitScratch scratch;
+    RowSplitter lines(text, {layout_.dialect.delimiter, '\0', layout_.dialect.newline}, 1, scratch);
+    std::vector<std::string_view> cells;
+    while (!lines.done()) {
+      cells.clear();
+      if (lines.next(cells).cells != layout_.names.size() && !all_empty(cells)) return false;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool leaves_quote_open(const SplitRow& row) const {
+    return row.stray_quote && simd().count_bytes(row.text, layout_.dialect.quote) % 2 == 1;
+  }
+
+  /// Refuses the row, or notes what is odd about it. `unended`: the file stops inside its line.
+  /// `open_quote_above`: the line of the row before, if that leaves a quotation mark open.
+  void judge_irregular(const SplitRow& row, RowNumber open_quote_above, Cells cells, bool unended,
+                       Quirks& quirks) const {
+    const std::size_t width = layout_.names.size();
+    const bool is_short = cells.size() < layout_.full_row;
+    if (row.spans_lines && !layout_.trust_quotes && could_be_rows(row.text)) {
+      refuse(
+          "a quotation mark on line {} joins lines that could each be a row; give --quote none "
+          "if they are rows, or --quote '{}' if they are one",
+          row.line, layout_.dialect.quote);
+    }
+    if (cells.size() > width && !all_empty(cells.subspan(width))) {
+      refuse(
+          "line {} has {} cells, but the table has {}; a cell that holds the delimiter needs "
+          "quotes, or --delimiter, --quote or --skip-lines must say how to read the file",
+          row.line, cells.size(), count_text(static_cast<RowNumber>(width), "column"));
+    }
+    if (unended && is_short) {
+      refuse("it is cut off: it ends inside line {}, after {} of {} cells", row.line, cells.size(),
+             layout_.full_row);
+    }
+    if (unended && leaves_quote_open(row)) {
+      refuse("it is cut off inside a quoted cell on line {}, unless --quote none is right",
+             row.line);
+    }
+    if (is_short && open_quote_above != 0) {
+      refuse("the quoted cell on line {} is not closed, or not within the limit of {} MiB",
+             open_quote_above, max_row_bytes >> 20);
+    }
+    if (is_short) quirks.add(Quirks::short_row, row.line);
+    if (row.stray_quote) quirks.add(Quirks::stray_quote, row.line);
+    if (row.spans_lines) quirks.add(Quirks::spans_lines, row.line);
+  }
+
+  std::vector<RowStart> cuts_;
+  Bytes bytes_;
+  Layout layout_;
+  bool has_names_;  ///< Words, which no row of data would repeat.
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_delimited(Text text, Layout layout, const Context& context) {
+  return std::make_unique<DelimitedSource>(std::move(text), std::move(layout), context);
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,37 @@
+#pragma once
+
+// Which of a file's first rows are titles, names, units and data.
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/cells/cell.hpp"
+#include "io/csv/split.hpp"
+
+namespace lpexplain::io {
+
+/// A row from the top of a file, with at least one cell filled.
+struct HeadRow {
+  SplitRow split;
+  std::vector<std::string> cells;
+
+  [[nodiscard]] std::size_t filled() const;
+  /// The cells up to the last filled one.
+  [[nodiscard]] std::size_t extent() const;
+};
+
+/// Positions among the rows given. Rows above the header are titles, and those between it and the
+/// data are units.
+struct Heading {
+  std::optional<std::size_t> header;
+  std::size_t first_data = 0;
+};
+
+/// `has_header` is the user's word, if any. `rows` is not empty.
+Heading find_heading(std::span<const HeadRow> rows, const CellReader& reader,
+                     std::optional<bool> has_header);
+
+}  // namespace lpexplain::io

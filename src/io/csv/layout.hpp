@@ -1,0 +1,33 @@
+#pragma once
+
+// Where the table is in a file of text, judged from its first and last lines.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/bytes/decode.hpp"
+#include "io/csv/split.hpp"
+#include "lpexplain/read.hpp"
+
+namespace lpexplain::io {
+
+struct Layout {
+  Dialect dialect;
+  std::vector<std::string> names;  ///< One for each column; empty where the file gives none.
+  std::size_t full_row = 0;        ///< A row with fewer cells is short.
+  std::uint64_t begin = 0;         ///< Of the data rows.
+  std::uint64_t end = 0;
+  RowNumber first_line = 1;
+  /// A quoted cell may span lines even if each of them could be a row.
+  bool trust_quotes = false;
+  std::vector<Note> notes;
+};
+
+/// `sheet_width` is set for a spreadsheet, whose rows end at their last filled cell.
+Layout find_layout(const Text& text, const FormatOptions& options,
+                   std::optional<std::size_t> sheet_width);
+
+}  // namespace lpexplain::io

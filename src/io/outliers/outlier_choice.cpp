@@ -1,0 +1,85 @@
+#include "io/outliers/outlier_choice.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "io/source/message.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+std::ptrdiff_t count_means(const OutlierOptions& options) {
+  const std::array given = {!options.label.empty(), !options.rows_file.empty(),
+                            !options.scores.empty(), options.detect};
+  return std::count(given.begin(), given.end(), true);
+}
+
+}  // namespace
+
+void check_outlier_options(const OutlierOptions& options) {
+  if (count_means(options) > 1)
+    refuse("give only one of --label, --outliers, --scores and --detect");
+  if (!options.scores.empty() && options.top.empty()) refuse("--scores needs --top K or --top P%");
+  if (options.scores.empty() && (!options.top.empty() || options.low_scores))
+    refuse("--top and --low-scores need --scores");
+  if (!options.top.empty()) static_cast<void>(TopCount(options.top));
+}
+
+OutlierChoice::OutlierChoice(const SourceInfo& source, const ReadOptions& options)
+    : options_(options.outliers), own_labels_(LabelColumn::candidates(source, options.format)) {
+  const std::vector<std::string> names = source.names();
+  // A column that an option names is what the option says, whatever its own name suggests.
+  std::vector<std::size_t> spoken_for;
+  for (const auto* list : {&options.columns.features, &options.columns.ignore}) {
+    for (const std::string& name : *list) spoken_for.push_back(find_column(names, name));
+  }
+  if (!options_.scores.empty())
+    spoken_for.push_back(scores_.emplace(find_column(names, options_.scores)));
+  if (!options_.label.empty()) {
+    spoken_for.push_back(
+        named_label_.emplace(LabelColumn::named(source, options.format, options_.label)).column());
+  }
+  std::erase_if(own_labels_, [&](const LabelColumn& label) {
+    return std::find(spoken_for.begin(), spoken_for.end(), label.column()) != spoken_for.end();
+  });
+}
+
+std::vector<std::size_t> OutlierChoice::watched_columns() const {
+  std::vector<std::size_t> columns;
+  if (named_label_) columns.push_back(named_label_->column());
+  for (const LabelColumn& label : own_labels_) columns.push_back(label.column());
+  return columns;
+}
+
+void OutlierChoice::observe(std::size_t index, const Block& block) {
+  if (named_label_) named_label_->observe(index, block);
+  for (LabelColumn& label : own_labels_) label.observe(index, block);
+}
+
+OutlierChoice::Result OutlierChoice::decide(const TableReader& reader,
+                                            const Context& context) const {
+  Result result;
+  std::vector<const LabelColumn*> labels;
+  for (const LabelColumn& label : own_labels_) {
+    if (!label.looks_like_labels(reader)) continue;
+    labels.push_back(&label);
+    result.reserved.emplace(label.column(), "label");
+  }
+  if (named_label_) {
+    result.reserved.emplace(named_label_->column(), "label");
+    result.outliers = named_label_->outliers(reader, result.notes);
+  } else if (scores_) {
+    result.reserved.emplace(*scores_, "scores");
+    result.outliers = top_scores(reader, *scores_, TopCount(options_.top), options_.low_scores,
+                                 context, result.notes);
+  } else if (count_means(options_) == 0 && !labels.empty()) {
+    if (labels.size() > 1) {
+      refuse("both {} and {} look like labels; choose with --label",
+             cite(reader.name(labels[0]->column())), cite(reader.name(labels[1]->column())));
+    }
+    result.outliers = labels.front()->outliers(reader, result.notes);
+  }
+  return result;
+}
+
+}  // namespace lpexplain::io

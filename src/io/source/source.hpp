@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/cells/cell.hpp"
+#include "io/csv/split.hpp"
+#include "io/source/tally.hpp"
+#include "lpexplain/table.hpp"
+
+namespace lpexplain::io {
+
+/// Rows that were not as the header promised, and yet had a plain meaning.
+class Quirks {
+ public:
+  enum Type : std::uint8_t { short_row, comment, repeated_header, stray_quote, spans_lines };
+
+  void add(Type type, RowNumber line) { tallies_[type].add({1, line}); }
+  void add(const Quirks& other);
+  [[nodiscard]] std::vector<Note> notes() const;
+
+ private:
+  std::array<Tally, spans_lines + 1> tallies_;
+};
+
+/// Rows whose columns each have a type, as a data frame's do. Cells are converted when asked for.
+class TypedRows {
+ public:
+  virtual ~TypedRows() = default;
+  /// The first rows of a column. All but a finite number is NaN.
+  virtual void read_numbers(std::size_t column, std::span<double> values) const = 0;
+  [[nodiscard]] virtual Cell cell(std::size_t row, std::size_t column, const CellReader& reader,
+                                  const Spelling& spelling) const = 0;
+  [[nodiscard]] virtual std::string text(std::size_t row, std::size_t column) const = 0;
+  /// The first row after `row` whose cell may differ from it, or the number of rows.
+  [[nodiscard]] virtual std::size_t end_of_run(std::size_t row, std::size_t column) const = 0;
+};
+
+/// Consecutive rows, as text, as numbers or typed. Reading into a block again reuses its memory.
+struct Block {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<std::string_view> cells;     ///< Text, row by row.
+  std::vector<double> numbers;             ///< Of an array, column by column.
+  std::unique_ptr<const TypedRows> typed;  ///< Of a data frame.
+  std::vector<RowNumber> lines;            ///< Of each row. An array has none.
+  Quirks quirks;
+
+  std::string_view whole_text;  ///< Which the cells are part of, unless they had to be unescaped.
+  std::string buffer;
+  SplitScratch scratch;
+
+  [[nodiscard]] bool is_text() const { return numbers.empty() && !typed; }
+
+  /// A cell as text, whichever the block holds.
+  [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
+
+  /// The first row after `row` whose cell may differ from it, or `rows`.
+  [[nodiscard]] std::size_t end_of_run(std::size_t row, std::size_t column) const;
+
+  /// Makes sure that `cells` is filled.
+  void spell_out();
+};
+
+struct SourceColumn {
+  std::string name;
+  bool named = true;           ///< False if the name is ours, such as x3.
+  bool declared_text = false;  ///< The file says that it holds categories, whatever they look like.
+};
+
+struct SourceInfo {
+  std::vector<SourceColumn> columns;
+  std::vector<Note> notes;
+  std::size_t blocks = 0;
+  char delimiter = ',';
+  std::string label_column;  ///< Where the format itself keeps labels, if it does.
+
+  [[nodiscard]] std::vector<std::string> names() const;
+};
+
+/// A file of any format, as blocks of rows that any thread can read in any order.
+class Source {
+ public:
+  virtual ~Source() = default;
+  virtual void read(std::size_t index, Block& block) const = 0;
+
+  SourceInfo info;
+};
+
+/// The shortest text that reads back as `number`; none for NaN.
+std::string number_cell(double number);
+
+/// Columns with tidy, distinct names. Unnamed ones become x0, x1, ... by position, and a second
+/// "flow" becomes "flow.1".
+std::vector<SourceColumn> name_columns(const std::vector<std::string>& names);
+
+}  // namespace lpexplain::io

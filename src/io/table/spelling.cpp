@@ -1,0 +1,112 @@
+#include "io/table/spelling.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/ascii.hpp"
+#include "io/table/block_parser.hpp"
+#include "io/table/names.hpp"
+
+namespace lpexplain::io {
+namespace {
+
+/// The clue that has the column's vote, or else the one that is alone in the file.
+Clue weigh_clues(const Profile& column, const Profile& file, Clue a, Clue b) {
+  if (column.of(a).count != column.of(b).count)
+    return column.of(a).count > column.of(b).count ? a : b;
+  if ((file.of(a).count > 0) == (file.of(b).count > 0)) return Clue::none;
+  return file.of(a).count > 0 ? a : b;
+}
+
+void settle_decimal(const Profile& column, const Profile& file, char delimiter,
+                    ColumnSpelling& settled) {
+  const Clue mark = weigh_clues(column, file, Clue::point, Clue::comma);
+  // Semicolons separate cells where the comma is the decimal mark.
+  const bool comma = mark == Clue::none ? delimiter == ';' : mark == Clue::comma;
+  settled.spelling.decimal = comma ? ',' : '.';
+  settled.shows_decimal = column.of(Clue::point).count != column.of(Clue::comma).count;
+  if (mark == Clue::none)
+    settled.open_numbers = column.of(comma ? Clue::point_or_group : Clue::comma_or_group);
+}
+
+void settle_order(const Profile& column, const Profile& file, ColumnSpelling& settled) {
+  const Clue order = weigh_clues(column, file, Clue::day_first, Clue::month_first);
+  const bool mixed = column.of(Clue::day_first).count > 0 && column.of(Clue::month_first).count > 0;
+  settled.spelling.order =
+      order == Clue::month_first ? DateOrder::month_first : DateOrder::day_first;
+  if (order == Clue::none || mixed) settled.open_dates = column.of(Clue::either_order);
+}
+
+/// The unit that follows the number in most of a column's first cells, if one does.
+std::string find_unit(const Block& block, std::size_t rows, std::size_t column) {
+  constexpr std::size_t longest_unit = 8;
+  std::map<std::string_view, std::size_t> counts;
+  for (std::size_t row = 0; row < rows && block.is_text(); ++row) {
+    const std::string_view cell = block.cells[row * block.columns + column];
+    if (cell.empty() || is_digit(cell.back())) continue;
+    const std::size_t digits = std::min(cell.find_first_not_of("0123456789.,+-"), cell.size());
+    const std::string_view unit = trim_blanks(cell.substr(digits));
+    if (unit.size() > longest_unit || !read_number(cell.substr(0, digits), '.') ||
+        read_number(cell, '.') || read_moment(cell, {}))
+      continue;
+    if (2 * ++counts[unit] > rows) return std::string(unit);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
+                                             std::span<const Profile> profiles,
+                                             std::span<const Spelling> used,
+                                             const FormatOptions& options) {
+  Profile file;
+  for (const Profile& profile : profiles) {
+    // Free text has its odd "1,5", which shows nothing.
+    const Kind kind = profile.main_kind();
+    if (profile.of(kind).count > profile.strays(kind).count) file.add(profile, 0);
+  }
+  std::vector<ColumnSpelling> columns(profiles.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    Spelling& spelling = columns[k].spelling = used[k];
+    if (options.decimal) {
+      spelling.decimal = *options.decimal;
+      columns[k].shows_decimal = true;
+    } else {
+      settle_decimal(profiles[k], file, source.delimiter, columns[k]);
+    }
+    if (options.date_order) {
+      spelling.order = *options.date_order;
+    } else {
+      settle_order(profiles[k], file, columns[k]);
+    }
+    // About a fifth of all dotted times could be dates.
+    spelling.dotted_times =
+        4 * profiles[k].of(Clue::dotted_time).count > profiles[k].of(Kind::date).count;
+  }
+  return columns;
+}
+
+std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
+                                            std::size_t most_rows) {
+  Block block;
+  if (source.info.blocks > 0) source.read(0, block);
+  const std::size_t rows = std::min(block.rows, most_rows);
+  std::vector<double> values(rows * block.columns);
+  std::vector<Profile> profiles;
+  BlockParser parser(options, source.info.columns.size());
+  for (std::size_t column = 0; column < parser.spellings.size(); ++column) {
+    parser.spellings[column].compact_dates = names_date(source.info.columns[column].name);
+    parser.spellings[column].unit = find_unit(block, rows, column);
+  }
+  parser.profile(block, rows, values.data(), profiles);
+  return settle_spellings(source.info, profiles, parser.spellings, options);
+}
+
+bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {
+  return (a.decimal != b.decimal && profile.of(Kind::number).count > 0) ||
+         (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
+         a.dotted_times != b.dotted_times;
+}
+
+}  // namespace lpexplain::io

@@ -1,0 +1,35 @@
+#pragma once
+
+// Settles 1,234 and 01/02/2024 by the cells that leave no doubt.
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "io/source/source.hpp"
+#include "io/table/profile.hpp"
+
+namespace lpexplain::io {
+
+struct ColumnSpelling {
+  Spelling spelling;
+  bool shows_decimal = false;  ///< Its own cells settle the decimal mark, or an option does.
+  /// The cells that nothing in the file settles. `spelling` is only a guess for them.
+  Tally open_numbers;
+  Tally open_dates;
+};
+
+/// `used` are the spellings that the profiles were made with.
+std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
+                                             std::span<const Profile> profiles,
+                                             std::span<const Spelling> used,
+                                             const FormatOptions& options);
+
+/// The same, from up to `most_rows` of the first block.
+std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
+                                            std::size_t most_rows);
+
+/// Whether a column with this profile may have a cell that the two spellings read differently.
+bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b);
+
+}  // namespace lpexplain::io

@@ -1,0 +1,152 @@
+#include <utility>
+
+#include "base/lists.hpp"
+#include "base/progress.hpp"
+#include "base/threads.hpp"
+#include "io/frame/packed_frame.hpp"
+#include "lpexplain/partitions.hpp"
+#include "lpexplain/saved.hpp"
+#include "partitions/messages.hpp"
+
+namespace lpexplain {
+namespace remote {
+namespace {
+
+using nlohmann::json;
+
+io::BlockParser parser_for(const json& request) {
+  io::BlockParser parser(request.at("format").get<FormatOptions>(), 0);
+  request.at("spellings").get_to(parser.spellings);
+  return parser;
+}
+
+/// The partition's values, as the whole table's reader has settled them. Its batches count rows
+/// from `first_row`.
+class PartitionValues final : public Table {
+ public:
+  PartitionValues(const Frame& partition, const json& request, RowNumber first_row = 0)
+      : slices_(io::slice_up(partition)),
+        parser_(parser_for(request)),
+        fields_(request.at("fields").get<std::vector<io::Field>>()),
+        first_row_(first_row) {
+    info_.rows = static_cast<RowNumber>(partition.rows);
+    info_.features.resize(fields_.size());
+  }
+
+  [[nodiscard]] const TableInfo& info() const override { return info_; }
+
+  void scan(const Context& context, std::span<const std::size_t> features,
+            const Visitor& visit) const override {
+    std::vector<io::Field> fields;
+    for (const std::size_t feature : features) fields.push_back(fields_.at(feature));
+    io::Block block;
+    for (const io::Slice& slice : slices_) {
+      check_stop(context);
+      io::fill_block(slice, block);
+      Matrix<double> values(fields.size(), slice.rows);
+      parser_.read(block, fields, values.cells().data(), slice.rows);
+      Batch batch{first_row_ + static_cast<RowNumber>(slice.first), slice.rows};
+      for (std::size_t k = 0; k < fields.size(); ++k) batch.columns.emplace_back(values.row(k));
+      visit(batch);
+    }
+  }
+
+ private:
+  std::vector<io::Slice> slices_;
+  io::BlockParser parser_;
+  std::vector<io::Field> fields_;
+  RowNumber first_row_;
+  TableInfo info_;
+};
+
+json packed_item(Frame frame) {
+  const std::size_t rows = frame.rows;
+  return bytes_item(io::pack({std::make_shared<const Frame>(std::move(frame)), 0, rows}));
+}
+
+json describe(const Frame& partition) {
+  json reply = {{"rows", partition.rows}, {"names", json::array()}, {"types", json::array()}};
+  for (const FrameColumn& column : partition.columns) {
+    reply["names"].push_back(column.name);
+    reply["types"].push_back(column.type);
+  }
+  return reply;
+}
+
+json profile(const Frame& partition, const json& request, const Context& context) {
+  const io::BlockParser parser = parser_for(request);
+  std::vector<io::Profile> whole(partition.columns.size()), profiles;
+  std::vector<double> values;
+  io::Block block;
+  for (const io::Slice& slice : io::slice_up(partition)) {
+    check_stop(context);
+    io::fill_block(slice, block);
+    values.resize(block.rows * block.columns);
+    parser.profile(block, block.rows, values.data(), profiles);
+    for (std::size_t k = 0; k < whole.size(); ++k)
+      whole[k].add(profiles[k], static_cast<RowNumber>(slice.first));
+  }
+  Frame watched{partition.rows, std::vector<FrameColumn>(whole.size())};
+  for (const std::size_t column : request.at("watched"))
+    watched.columns.at(column) = partition.columns[column];
+  return {{"profiles", to_blob<io::Profile>(whole)}, {"watched", packed_item(watched)}};
+}
+
+json all_values(const Table& table, const Context& context) {
+  Matrix<double> values(table.info().features.size(), table.info().rows);
+  table.scan(context, count_to<std::size_t>(values.rows()), [&](const Batch& batch) {
+    for (std::size_t k = 0; k < values.rows(); ++k) {
+      std::ranges::copy(batch.columns[k], &values(k, batch.first_row));
+    }
+  });
+  return {{"values", to_blob<double>(values.cells())}};
+}
+
+json edge_rows(const Frame& partition, const json& request, const Context& context) {
+  const PartitionValues table(partition, request, request.at("first_row"));
+  const SavedExplanation saved = load_explanation(item_bytes(request.at("explanation")));
+  std::vector<RowNumber> rows;
+  for (const auto& [pair, edge] : find_sparse_edge(saved.explanation, table, context)) {
+    for (const EdgeRow& row : edge) rows.push_back(row.row);
+  }
+  return {{"rows", rows}};
+}
+
+json answer(const Frame& partition, const json& request, const Context& context) {
+  switch (request.at("task").get<Task>()) {
+    case Task::describe:
+      return describe(partition);
+    case Task::pick:
+      return {{"packed", packed_item(io::with_rows(partition, request.at("rows")))}};
+    case Task::profile:
+      return profile(partition, request, context);
+    case Task::scan:
+      return all_values(PartitionValues(partition, request), context);
+    case Task::count: {
+      const std::vector<RowFilter> filters = request.at("filters");
+      return {{"counts", PartitionValues(partition, request).count(context, filters)}};
+    }
+    case Task::score: {
+      const Detector detector = load_detector(item_bytes(request.at("detector")));
+      return {{"scores",
+               to_blob<float>(score_rows(detector, PartitionValues(partition, request), context))}};
+    }
+    case Task::edge:
+      break;
+  }
+  return edge_rows(partition, request, context);
+}
+
+}  // namespace
+}  // namespace remote
+
+std::string answer_request(const Frame& partition, std::string_view request,
+                           const Context& context) {
+  std::string reply;
+  with_threads(context.threads, [&] {
+    reply = to_cbor(remote::answer(partition, nlohmann::json::from_cbor(request), context));
+  });
+  return reply;
+}
+
+}  // namespace lpexplain

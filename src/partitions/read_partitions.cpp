@@ -1,0 +1,125 @@
+#include <utility>
+
+#include "base/lists.hpp"
+#include "base/progress.hpp"
+#include "io/frame/frame_rows.hpp"
+#include "io/table/open.hpp"
+#include "lpexplain/saved.hpp"
+#include "partitions/remote_reader.hpp"
+
+namespace lpexplain {
+namespace remote {
+namespace {
+
+/// A few rows of a table, under their own numbers.
+class SomeRows final : public Table {
+ public:
+  SomeRows(const Table& table, std::vector<RowNumber> rows, const Context& context)
+      : info_(table.info()), rows_(std::move(rows)), values_(table.fetch(context, rows_)) {}
+
+  [[nodiscard]] const TableInfo& info() const override { return info_; }
+
+  void scan(const Context& /*context*/, std::span<const std::size_t> features,
+            const Visitor& visit) const override {
+    for (std::size_t k = 0; k < rows_.size(); ++k) {
+      Batch batch{rows_[k], 1};
+      for (const std::size_t feature : features)
+        batch.columns.push_back(values_.row(k).subspan(feature, 1));
+      visit(batch);
+    }
+  }
+
+ private:
+  const TableInfo& info_;
+  std::vector<RowNumber> rows_;
+  Matrix<double> values_;
+};
+
+class RemoteTable final : public PartitionedTable {
+ public:
+  /// `table` owns `reader`.
+  RemoteTable(std::unique_ptr<Table> table, const RemoteReader& reader)
+      : table_(std::move(table)), reader_(reader) {
+    const std::vector<std::string> names = reader.info().names();
+    for (const std::string& feature : table_->info().features) {
+      const std::size_t column = find_column(names, feature);
+      fields_.push_back({column, reader.profile(column).main_kind()});
+    }
+  }
+
+  [[nodiscard]] const TableInfo& info() const override { return table_->info(); }
+
+  void scan(const Context& context, std::span<const std::size_t> features,
+            const Visitor& visit) const override {
+    table_->scan(context, features, visit);
+  }
+
+  [[nodiscard]] Matrix<double> fetch(const Context& context,
+                                     std::span<const RowNumber> rows) const override {
+    return table_->fetch(context, rows);
+  }
+
+  [[nodiscard]] std::vector<RowLabel> label(const Context& context,
+                                            std::span<const RowNumber> rows) const override {
+    return table_->label(context, rows);
+  }
+
+  [[nodiscard]] std::vector<RowNumber> count(const Context& /*context*/,
+                                             std::span<const RowFilter> filters) const override {
+    return reader_.count(fields_, filters);
+  }
+
+  [[nodiscard]] Detection detect(const DetectOptions& options,
+                                 const Context& context) const override {
+    const Progress progress(context, "detect");
+    const std::string detector = save_detector(fit_detector(*this, options, context));
+    std::vector<float> scores(info().rows);
+    reader_.ask(
+        Task::score, fields_, {{"detector", bytes_item(detector)}},
+        [&](const auto& part, const nlohmann::json& reply) {
+          progress.reach(static_cast<double>(part.first_row) / static_cast<double>(scores.size()));
+          std::ranges::copy(from_blob<float>(reply.at("scores")), &scores[part.first_row]);
+        });
+    progress.finish();
+    return flag_outliers(std::move(scores), options.fence);
+  }
+
+  /// The first row to land in an empty square is also the first of its partition to do so.
+  [[nodiscard]] SparseEdge find_sparse_edge(const Explanation& explanation,
+                                            const Context& context) const override {
+    Explanation plots = explanation;
+    plots.arrays.reset();
+    std::vector<RowNumber> candidates;
+    reader_.ask(Task::edge, fields_, {{"explanation", bytes_item(save_explanation(plots))}},
+                [&](const auto&, const nlohmann::json& reply) {
+                  for (const RowNumber row : reply.at("rows")) candidates.push_back(row);
+                });
+    const SomeRows rows(*this, sorted_distinct(std::move(candidates)), context);
+    return lpexplain::find_sparse_edge(explanation, rows, context);
+  }
+
+ private:
+  std::unique_ptr<Table> table_;
+  const RemoteReader& reader_;
+  std::vector<io::Field> fields_;
+};
+
+Dataset read_remote(RemoteParts parts, const ReadOptions& options, const Context& context) {
+  io::OutlierChoice choice(parts.info(), options);
+  auto owned = std::make_unique<RemoteReader>(std::move(parts), options.format, choice);
+  const RemoteReader& reader = *owned;
+  Dataset dataset = io::make_dataset(std::move(owned), choice, options, context);
+  dataset.table = std::make_unique<RemoteTable>(std::move(dataset.table), reader);
+  return dataset;
+}
+
+}  // namespace
+}  // namespace remote
+
+Dataset read_partitions(Partitions partitions, const ReadOptions& options, const Context& context) {
+  return io::read_as_table(options, context, [&] {
+    return remote::read_remote(remote::RemoteParts(std::move(partitions)), options, context);
+  });
+}
+
+}  // namespace lpexplain
