@@ -32,12 +32,6 @@ struct FormatOptions {
   bool default_missing = true;       ///< NA, N/A, #N/A, NaN, null and ? mean no value.
 };
 
-struct ColumnOptions {
-  std::vector<std::string> features;  ///< Empty: every column of numbers or times of day.
-  std::vector<std::string> ignore;
-  std::string id;  ///< The column that names the rows. Empty: one that looks like an id.
-};
-
 /// Which rows are outliers. Set at most one of `label`, `rows_file`, `scores` and `detect`. With
 /// none, the file's own labels are used if it has any.
 struct OutlierOptions {

@@ -87,9 +87,4 @@ class Records {
   Records& operator=(Records&&) = default;
 };
 
-/// The position of the column that a user means by `name`: the one spelled so, or else the only
-/// one that differs from it in letter case or the spaces round it. Throws InputError if there is
-/// none, and lists the columns.
-std::size_t find_column(std::span<const std::string> columns, std::string_view name);
-
 }  // namespace lpexplain

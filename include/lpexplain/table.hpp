@@ -18,6 +18,56 @@ namespace lpexplain {
 /// Rows count from 0 over the data rows.
 using RowNumber = std::int64_t;
 
+/// What a column holds. Every command gives a column the same type.
+enum class ColumnType : std::uint8_t {
+  number,    ///< A measurement. A time of day is one, in hours.
+  category,  ///< One of a set of values. Booleans too.
+  time,      ///< When the row happened: a date or a timestamp.
+  id,        ///< A name for the row, or a row counter.
+  text,      ///< Free text.
+};
+
+/// The enumerator's name.
+std::string_view column_type_name(ColumnType type);
+
+/// A column, as its name and its cells show it before any option is heard.
+struct TypedColumn {
+  std::string name;
+  ColumnType type = ColumnType::number;
+  /// What it is used as once ColumnOptions::features names it: a date is then a number.
+  ColumnType type_if_named = ColumnType::number;
+  /// Why no command uses it unasked: "empty", "id", "row counter", "date" or "timestamp".
+  std::string skip_reason;
+  bool operator==(const TypedColumn&) const = default;
+};
+
+/// Which columns to use, and as what.
+struct ColumnOptions {
+  std::vector<std::string> features;  ///< Empty: every number and category.
+  std::vector<std::string> ignore;
+  std::string id;  ///< The column that names the rows. Empty: one that looks like an id.
+  /// Used as categories, or as numbers, whatever they look like and even if `features` omits them.
+  std::vector<std::string> categories;
+  std::vector<std::string> numbers;
+  /// As `categories`, but those that the table lacks are passed over.
+  std::vector<std::string> optional_categories;
+  /// The column to count each group by. It is read as a category, even if it is not in use.
+  std::string describe;
+
+  /// Just the columns of a model, with the types that they had when it was made.
+  static ColumnOptions of_model(const std::vector<std::string>& features,
+                                const std::vector<std::string>& categories) {
+    return {.features = features, .numbers = features, .optional_categories = categories};
+  }
+};
+
+/// The position of the column that a user means by `name`: the one spelled so, or else the only
+/// one that differs from it in letter case or the spaces round it.
+std::optional<std::size_t> look_up_column(std::span<const std::string> columns,
+                                          std::string_view name);
+/// The same. Throws InputError if there is none, and lists the columns.
+std::size_t find_column(std::span<const std::string> columns, std::string_view name);
+
 struct SkippedColumn {
   std::string name;
   std::string reason;  ///< Such as "text", "constant" or "copy of flow".
@@ -41,8 +91,16 @@ struct TableInfo {
   std::string id_column;    ///< Empty if rows have no id.
   std::string time_column;  ///< Empty if rows have no date.
   std::vector<Note> notes;
-  std::vector<std::string> categories;  ///< Their numbers follow those of the features.
+  /// Those in use: never an ignored column, the label, an id or free text. Their numbers follow
+  /// those of the features.
+  std::vector<std::string> categories;
+  /// ColumnOptions::describe; or empty. It may be among `categories` too.
+  std::string described_column;
 
+  /// The number by which `scan` gives `described_column`.
+  [[nodiscard]] ColumnNumber described_number() const {
+    return features.size() + categories.size();
+  }
   [[nodiscard]] bool is_category(ColumnNumber column) const { return column >= features.size(); }
   [[nodiscard]] const std::string& name_of(ColumnNumber column) const {
     return is_category(column) ? categories.at(column - features.size()) : features[column];
@@ -69,6 +127,13 @@ struct RowLabel {
   std::string id;                 ///< Empty if rows have no id.
   std::optional<RowNumber> line;  ///< In the file, from 1.
   std::optional<double> time;     ///< Seconds since 1970-01-01 00:00, with no time zone.
+};
+
+/// What chosen rows hold beside their numbers. Each dictionary is in the order of first appearance.
+struct RowDetails {
+  std::vector<RowLabel> labels;
+  std::vector<CategoryCells> categories;  ///< One for each of TableInfo::categories.
+  CategoryCells described;                ///< Without cells if no column is described.
 };
 
 /// Consecutive rows of some features. Valid during the call that it is passed to.
@@ -99,6 +164,11 @@ class Table {
   /// The labels of `rows`, which ascend. The default gives empty ones.
   [[nodiscard]] virtual std::vector<RowLabel> label(const Context& context,
                                                     std::span<const RowNumber> rows) const;
+
+  /// The labels and categories of `rows`, which ascend, in one pass. The default calls `label`, and
+  /// picks any categories out of a scan.
+  [[nodiscard]] virtual RowDetails details(const Context& context,
+                                           std::span<const RowNumber> rows) const;
 
   /// How many rows pass each filter. The default counts in a scan.
   [[nodiscard]] virtual std::vector<RowNumber> count(const Context& context,

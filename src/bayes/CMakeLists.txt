@@ -1,4 +1,3 @@
-find_package(tsl-robin-map REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Static where possible: each shared library adds to every command's start-up.
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
@@ -11,7 +10,6 @@ lpexplain_sources(lpexplain
   multinomial.cpp
   naive_bayes.cpp
   table_pass.cpp
-  tokens.cpp
-  vocabulary.cpp)
+  tokens.cpp)
 target_include_directories(lpexplain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(lpexplain PRIVATE $<BUILD_INTERFACE:tsl::robin_map> ${UTF8PROC_LIBRARY})
+target_link_libraries(lpexplain PRIVATE ${UTF8PROC_LIBRARY})

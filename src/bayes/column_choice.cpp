@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "bayes/vocabulary.hpp"
+#include "data/vocabulary.hpp"
 #include "lpexplain/error.hpp"
 
 namespace lpexplain {

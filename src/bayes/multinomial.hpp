@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bayes/likelihood.hpp"
-#include "bayes/vocabulary.hpp"
+#include "data/vocabulary.hpp"
 
 namespace lpexplain {
 

@@ -6,7 +6,7 @@
 
 #include "base/lists.hpp"
 #include "bayes/state.hpp"
-#include "bayes/vocabulary.hpp"
+#include "data/vocabulary.hpp"
 #include "lpexplain/bayes.hpp"
 #include "lpexplain/error.hpp"
 

@@ -1,9 +1,14 @@
+find_package(tsl-robin-map REQUIRED)
+target_link_libraries(lpexplain PRIVATE $<BUILD_INTERFACE:tsl::robin_map>)
+
 lpexplain_sources(lpexplain
   array_table.cpp
+  category_coder.cpp
   find_column.cpp
   predicate.cpp
   reason_kind.cpp
   row_sample.cpp
   rule_text.cpp
   table.cpp
-  usable_columns.cpp)
+  usable_columns.cpp
+  vocabulary.cpp)

@@ -1,4 +1,4 @@
-#include "bayes/vocabulary.hpp"
+#include "data/vocabulary.hpp"
 
 namespace lpexplain {
 
