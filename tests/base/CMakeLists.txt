@@ -1,1 +1,1 @@
-lpexplain_test(base SOURCES number_text_test.cpp)
+lpexplain_test(base SOURCES lists_test.cpp number_text_test.cpp progress_test.cpp threads_test.cpp)

@@ -1,1 +1,12 @@
-lpexplain_test(model SOURCES calibration_test.cpp column_warp_test.cpp cuts_test.cpp)
+lpexplain_test(model
+  SOURCES
+    calibration_test.cpp
+    column_warp_test.cpp
+    coverage_test.cpp
+    cuts_test.cpp
+    group_density_test.cpp
+    group_region_test.cpp
+    ordinary_model_test.cpp
+    pair_scorer_test.cpp
+    scores_test.cpp
+    tiles_test.cpp)

@@ -1,7 +1,7 @@
-"""Makes the JSON files beside it: small inputs, and what other libraries give for them.
+"""Makes each stage's peers.json: small inputs, and what other libraries give for them.
 
 pip install -r bench/peers/requirements.txt
-PYTHONPATH=bench/peers python tests/stages/peers/make_expected.py
+PYTHONPATH=bench/peers python tests/stages/ask_peers.py
 """
 
 import itertools
@@ -107,7 +107,8 @@ def write(stage: str, record: Record) -> None:
     inputs = {key: value for key, value in record.items() if key != "cases"}
     lines = "".join(f'"{key}": {json.dumps(value)},\n' for key, value in inputs.items())
     cases = ",\n".join(json.dumps(case) for case in record["cases"])
-    Path(__file__).with_name(f"{stage}.json").write_text(f'{{\n{lines}"cases": [\n{cases}\n]}}\n')
+    path = Path(__file__).parent / stage / "peers.json"
+    path.write_text(f'{{\n{lines}"cases": [\n{cases}\n]}}\n')
 
 
 if __name__ == "__main__":

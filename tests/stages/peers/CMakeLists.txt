@@ -1,1 +1,0 @@
-lpexplain_test(expected SOURCES expected_test.cpp LIBRARIES nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-lpexplain_test(explain SOURCES scale_test.cpp stages_test.cpp)

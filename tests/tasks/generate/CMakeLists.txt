@@ -1,1 +1,0 @@
-lpexplain_test(generate SOURCES generate_test.cpp)
