@@ -2,4 +2,6 @@
 if(LPEXPLAIN_SANITIZE OR NOT LPEXPLAIN_READERS)
   return()
 endif()
-lpexplain_test(quality SOURCES planted_test.cpp public_data_test.cpp LIBRARIES lpexplain::io)
+lpexplain_test(quality
+  SOURCES planted_test.cpp public_data_test.cpp step_effects.cpp
+  LIBRARIES lpexplain::io)

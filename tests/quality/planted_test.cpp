@@ -8,10 +8,13 @@
 #include <cmath>
 #include <functional>
 #include <random>
+#include <set>
+#include <string>
 
 #include "lpexplain/explain.hpp"
 #include "lpexplain/generate.hpp"
 #include "quality/measures.hpp"
+#include "quality/step_effects.hpp"
 
 namespace lpexplain::test {
 namespace {
@@ -190,9 +193,22 @@ TEST_P(LeavingOut, StillShowsEachOutlierInItsPlantedColumns) {
   EXPECT_GE(shown_right, 80);
 }
 
+TEST_P(LeavingOut, TakesAwayTheEffectOfThatStepAndOfNoOther) {
+  const std::string name = GetParam();
+  std::set<std::string> gone{name == "stories" ? "regroup" : name};
+  // These two hold another step.
+  if (name == "cluster") gone.insert("embed");
+  if (name == "refine") gone.insert("regroup");
+  EXPECT_EQ(steps_without_effect({.without = {parse_step(name)}}), gone);
+}
+
+TEST(LeavingNothingOut, EveryStepHasItsEffect) {
+  EXPECT_THAT(steps_without_effect({}), testing::IsEmpty());
+}
+
 INSTANTIATE_TEST_SUITE_P(EachStep, LeavingOut,
                          testing::Values("insertion", "warp", "sharpen", "embed", "cluster",
-                                         "refine", "regroup", "weights"),
+                                         "refine", "regroup", "stories", "weights"),
                          [](const auto& step) { return std::string(step.param); });
 
 }  // namespace
