@@ -1,0 +1,113 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "lpexplain/saved.hpp"
+#include "support/files.hpp"
+#include "support/refusal.hpp"
+#include "tasks/assign/two_faults.hpp"
+
+namespace lpexplain::test {
+namespace {
+
+/// Made by the first release, through keep_explanation.cpp.
+std::string kept_explanation(const std::string& ending = ".cbor") {
+  return read_file(source_path("tests/persist/explanation_v1" + ending));
+}
+
+/// Those bytes, after a change to their fields.
+std::string kept_explanation_with(const auto& change) {
+  nlohmann::json fields = nlohmann::json::from_cbor(kept_explanation());
+  change(fields);
+  std::string bytes;
+  nlohmann::json::to_cbor(fields, bytes);
+  return bytes;
+}
+
+constexpr ColumnNumber speed = 1, power = 2, heat = 3;
+const RowFilter off_the_trend{
+    {{power, Predicate::Test::at_least, 38, Predicate::Term::trend, speed, 2.03}}};
+const RowFilter too_hot{{{heat, Predicate::Test::at_least, 61}}};
+
+TEST(SavedExplanation, Version1StillGivesEveryFieldOfItsReport) {
+  const SavedExplanation loaded = load_explanation(kept_explanation());
+  const auto kept = nlohmann::json::parse(kept_explanation("_report.json")).flatten();
+  const auto found = nlohmann::json::parse(to_json(loaded.explanation)).flatten();
+  ASSERT_GT(kept.size(), 300);
+  for (const auto& field : kept.items())
+    EXPECT_EQ(found.at(field.key()), field.value()) << field.key();
+
+  EXPECT_THAT(loaded.explanation.outlier_values.row(1), testing::ElementsAre(7, 37, 121, 5));
+  EXPECT_EQ(loaded.explanation.ordinary_values.rows(), 200);
+  EXPECT_THAT(loaded.edge.at({0, 1}), testing::ElementsAre(testing::FieldsAre(227, 50.5, 90.25)));
+}
+
+TEST(SavedExplanation, Version1RulesComeToCountInTheTablesColumns) {
+  const std::vector<Group> groups = load_explanation(kept_explanation()).explanation.groups;
+  ASSERT_EQ(groups.size(), 2);
+  EXPECT_EQ(groups[0].reason.rule.value().clauses, off_the_trend);
+  EXPECT_EQ(groups[1].reason.rule.value().clauses, too_hot);
+  EXPECT_THAT(groups[0].reason.columns, testing::ElementsAre(power, speed));
+  EXPECT_THAT(groups[1].reason.columns, testing::ElementsAre(heat));
+
+  const std::string with_headline = kept_explanation_with([](nlohmann::json& fields) {
+    fields["explanation"]["headline_rule"] = fields["explanation"]["groups"][1]["reason"]["rule"];
+  });
+  EXPECT_EQ(load_explanation(with_headline).explanation.headline_rule.value().clauses, too_hot);
+}
+
+TEST(SavedExplanation, Version1DrawsTheSameRules) {
+  const SavedExplanation loaded = load_explanation(kept_explanation());
+  std::map<std::string, std::string> drawn;
+  for (const auto& [name, svg] : to_svg(loaded.explanation, loaded.edge)) drawn[name] = svg;
+  std::istringstream kept(kept_explanation("_rules.txt"));
+  int paths = 0;
+  for (std::string name, path; kept >> name >> std::ws && std::getline(kept, path); ++paths) {
+    EXPECT_THAT(drawn.at(name), testing::HasSubstr(path));
+  }
+  EXPECT_EQ(paths, 6);
+}
+
+TEST(SavedExplanation, IsUpgradedOnlyOnce) {
+  const SavedExplanation first = load_explanation(kept_explanation());
+  const std::string bytes = save_explanation(first.explanation, first.edge);
+  const SavedExplanation second = load_explanation(bytes);
+  EXPECT_EQ(second.explanation.groups.at(0).reason.rule.value().clauses, off_the_trend);
+  EXPECT_EQ(save_explanation(second.explanation, second.edge), bytes);
+}
+
+TEST(SavedExplanation, KeepsEveryKindOfPredicateAndWhatTheReportsNeed) {
+  Explanation saved = explain_two_faults(200, {.score = {.trees = 20}, .other_lambdas = {1}});
+  saved.table.categories = {"site"};
+  saved.headline_rule = {{{{.column = 5, .test = Predicate::Test::not_in, .values = {"a", "é"}},
+                           {1, Predicate::Test::at_most, 0.1, Predicate::Term::ratio, 4}},
+                          {{2, Predicate::Test::missing}}}};
+  const Explanation loaded = load_explanation(save_explanation(saved)).explanation;
+  EXPECT_EQ(loaded.headline_rule.value().clauses, saved.headline_rule.value().clauses);
+  EXPECT_THAT(loaded.outliers.at(0).reason.columns, testing::ElementsAre(0, 1));
+  EXPECT_EQ(to_json(loaded), to_json(saved));
+  EXPECT_EQ(to_html(loaded), to_html(saved));
+}
+
+TEST(SavedExplanation, RefusesALaterVersionAnotherFormatAndCutBytes) {
+  const auto loading = [](const std::string& bytes) {
+    return [bytes] { load_explanation(bytes); };
+  };
+  EXPECT_THAT(
+      loading(kept_explanation_with([](nlohmann::json& fields) { fields["version"] = 99; })),
+      is_refused_with("version 99"));
+  EXPECT_THROW(load_detector(kept_explanation()), InputError);
+  EXPECT_THROW(load_explanation(kept_explanation().substr(0, 5000)), InputError);
+}
+
+TEST(SavedDetector, ScoresAsItDid) {
+  const std::vector<Reading> rows = two_faults(200);
+  const Detector detector = fit_detector(reading_table(rows), {.trees = 10});
+  EXPECT_EQ(score_rows(load_detector(save_detector(detector)), reading_table(rows)),
+            score_rows(detector, reading_table(rows)));
+}
+
+}  // namespace
+}  // namespace lpexplain::test
