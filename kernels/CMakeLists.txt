@@ -20,8 +20,7 @@ foreach(header IN LISTS interface)
   string(SHA256 hash "${hash}${text}")
 endforeach()
 string(SUBSTRING ${hash} 0 12 hash)
-file(CONFIGURE OUTPUT module_version.hpp
-  CONTENT "#pragma once\n#define LPEXPLAIN_MODULE_VERSION \"${PROJECT_VERSION}+${hash}\"\n")
+configure_file(module_version.hpp.in module_version.hpp @ONLY)
 target_include_directories(lpexplain_internal INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 
 if(LPEXPLAIN_CUDA)

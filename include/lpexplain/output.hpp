@@ -5,18 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lpexplain/safe_text.hpp"
+
 namespace lpexplain {
-
-/// `text` as one line of valid UTF-8 that cannot steer a terminal. Control characters, and those
-/// that reorder a line, are spelt out, as in `\x1b`.
-std::string terminal_text(std::string_view text);
-
-/// `text` as a CSV field that a spreadsheet reads as text: quoted where needed, and with `'` before
-/// what would start a formula. Not for numbers.
-std::string csv_field(std::string_view text);
-
-/// `text` for an element or a quoted attribute of HTML or SVG.
-std::string html_text(std::string_view text);
 
 /// A file that appears whole, on `commit`, or not at all.
 ///

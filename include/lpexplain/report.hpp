@@ -1,12 +1,12 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "lpexplain/context.hpp"
 #include "lpexplain/explanation.hpp"
+#include "lpexplain/sparse_edge.hpp"
 #include "lpexplain/table.hpp"
 
 namespace lpexplain {
@@ -33,16 +33,6 @@ struct NamedFile {
 
 /// X.npy, SQ.npy, V.npy, S.npy, W.npy, pairs.npy, and matched.npy for the outliers that S holds.
 std::vector<NamedFile> to_npy(const StageArrays& arrays);
-
-struct EdgeRow {
-  RowNumber row = 0;
-  double first = 0;  ///< Its values in the pair's two features.
-  double second = 0;
-};
-
-/// For each plot, the ordinary rows that lie where the explanation's sample has none. Without them,
-/// the outliers of a large table would look more alone than they are.
-using SparseEdge = std::map<FeaturePair, std::vector<EdgeRow>>;
 
 /// Reads `table` once, unless the sample holds every ordinary row.
 SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,

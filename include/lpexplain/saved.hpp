@@ -8,7 +8,7 @@
 
 #include "lpexplain/detect.hpp"
 #include "lpexplain/explanation.hpp"
-#include "lpexplain/report.hpp"
+#include "lpexplain/sparse_edge.hpp"
 
 namespace lpexplain {
 

@@ -18,7 +18,7 @@
 #include "bayes/table_pass.hpp"
 #include "bayes/tokens.hpp"
 #include "lpexplain/error.hpp"
-#include "lpexplain/output.hpp"
+#include "lpexplain/safe_text.hpp"
 
 namespace lpexplain {
 namespace {

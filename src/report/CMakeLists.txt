@@ -1,6 +1,5 @@
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
-find_path(UTF8CPP_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
-target_include_directories(lpexplain SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR} ${UTF8CPP_INCLUDE_DIR})
+target_include_directories(lpexplain SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
 # Each asset becomes a string: page.css is assets::page_css.
 foreach(asset figure.html group.html method.html page.css page.html page.js plot.css)
@@ -34,7 +33,6 @@ lpexplain_sources(lpexplain
   plotter.cpp
   repeated_points.cpp
   rule_drawing.cpp
-  safe_text.cpp
   scatter.cpp
   sparse_edge.cpp
   summary.cpp

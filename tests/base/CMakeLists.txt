@@ -1,1 +1,2 @@
-lpexplain_test(base SOURCES lists_test.cpp number_text_test.cpp progress_test.cpp threads_test.cpp)
+lpexplain_test(base
+  SOURCES lists_test.cpp number_text_test.cpp progress_test.cpp safe_text_test.cpp threads_test.cpp)

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "lpexplain/explain.hpp"
+#include "lpexplain/report.hpp"
 #include "lpexplain/saved.hpp"
 
 int main(int argc, char** argv) {

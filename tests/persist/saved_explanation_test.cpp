@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "lpexplain/report.hpp"
 #include "lpexplain/saved.hpp"
 #include "support/files.hpp"
 #include "support/refusal.hpp"

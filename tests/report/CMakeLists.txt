@@ -7,5 +7,4 @@ lpexplain_test(report
     output_file_test.cpp
     page_test.cpp
     plot_test.cpp
-    safe_text_test.cpp
   LIBRARIES EXPAT::EXPAT nlohmann_json::nlohmann_json)

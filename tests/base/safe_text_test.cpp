@@ -1,6 +1,6 @@
-#include <gtest/gtest.h>
+#include "lpexplain/safe_text.hpp"
 
-#include "lpexplain/output.hpp"
+#include <gtest/gtest.h>
 
 namespace lpexplain {
 namespace {

@@ -1,12 +1,10 @@
-// Keeps the user's text from acting as anything but text.
+#include "lpexplain/safe_text.hpp"
 
 #include <fmt/core.h>
 #include <utf8cpp/utf8.h>
 
 #include <algorithm>
 #include <iterator>
-
-#include "lpexplain/output.hpp"
 
 namespace lpexplain {
 namespace {
