@@ -84,13 +84,48 @@ void upgrade_rule(nlohmann::json& rule, const std::vector<ColumnNumber>& searche
   }
 }
 
+std::vector<ColumnNumber> columns_of_pair(const nlohmann::json& pair,
+                                          const std::vector<ColumnNumber>& searched) {
+  if (pair.is_null()) return {};
+  return {searched.at(pair.at("first")), searched.at(pair.at("second"))};
+}
+
+/// Version 1 named the columns of a row's cause in its words alone.
+std::vector<ColumnNumber> columns_of_row(const nlohmann::json& row,
+                                         const std::vector<ColumnNumber>& searched,
+                                         const std::vector<std::string>& names) {
+  const Cause cause = row.at("reason");
+  const auto is_named_after = [&](const std::string& words, ColumnNumber column) {
+    return cause.text.find(words + names.at(column) + " is ") != std::string::npos;
+  };
+  std::vector<ColumnNumber> columns;
+  for (const ColumnNumber column : columns_of_pair(row.at("shown_pair"), searched)) {
+    if (cause.kind == ReasonKind::one_column ? is_named_after("alone: ", column)
+                                             : row.at("clear") == true) {
+      columns.push_back(column);
+    }
+  }
+  for (const ColumnNumber column : columns_of_pair(row.at("best_pair"), searched)) {
+    if (is_named_after("; besides, ", column)) columns.push_back(column);
+  }
+  return columns;
+}
+
 void upgrade_explanation(nlohmann::json& explanation) {
   const std::vector<ColumnNumber> searched = explanation.at("feature_columns");
   upgrade_rule(explanation.at("headline_rule"), searched);
   for (nlohmann::json& group : explanation.at("groups")) {
     nlohmann::json& cause = group.at("reason");
     upgrade_rule(cause.at("rule"), searched);
-    if (!cause["rule"].is_null()) cause["columns"] = columns_in(cause["rule"].get<Rule>().clauses);
+    if (!cause["rule"].is_null()) {
+      cause["columns"] = columns_in(cause["rule"].get<Rule>().clauses);
+    } else if (group.at("clear") == true) {
+      cause["columns"] = columns_of_pair(group.at("plots").at(0).at("features"), searched);
+    }
+  }
+  const std::vector<std::string> names = explanation.at("table").at("features");
+  for (nlohmann::json& row : explanation.at("outliers")) {
+    row["reason"]["columns"] = columns_of_row(row, searched, names);
   }
 }
 

@@ -59,6 +59,22 @@ TEST(SavedExplanation, Version1RulesComeToCountInTheTablesColumns) {
   EXPECT_EQ(load_explanation(with_headline).explanation.headline_rule.value().clauses, too_hot);
 }
 
+TEST(SavedExplanation, Version1CausesWithoutARuleGetTheirColumnsToo) {
+  const std::string bytes = kept_explanation_with([](nlohmann::json& fields) {
+    nlohmann::json& explanation = fields["explanation"];
+    explanation["groups"][0]["reason"]["rule"] = nullptr;
+    nlohmann::json& row = explanation["outliers"][1];
+    row["clear"] = false;
+    row["best_pair"]["second"] = 2;
+    row["reason"] = {{"kind", 0}, {"text", "nothing stands out; besides, heat is 99"}};
+  });
+  const Explanation loaded = load_explanation(bytes).explanation;
+  EXPECT_THAT(loaded.groups.at(0).reason.columns, testing::ElementsAre(speed, power));
+  EXPECT_THAT(loaded.outliers.at(0).reason.columns, testing::ElementsAre(speed, power));
+  EXPECT_THAT(loaded.outliers.at(1).reason.columns, testing::ElementsAre(heat));
+  EXPECT_THAT(loaded.outliers.at(25).reason.columns, testing::ElementsAre(heat));
+}
+
 TEST(SavedExplanation, Version1DrawsTheSameRules) {
   const SavedExplanation loaded = load_explanation(kept_explanation());
   std::map<std::string, std::string> drawn;
