@@ -47,6 +47,8 @@ struct ExplanationModel {
   /// Whether a few trees first choose each row's pairs. `make_model` sets it past 500 features,
   /// unless the explanation was exact.
   bool screens = false;
+  /// The names of the explanation's categories. Only they are to be carried over from a new table.
+  std::vector<std::string> categories;
 
   /// At most this share of ordinary rows are called new, by chance. It is stricter than for an
   /// explanation's outliers, as nearly all new rows are ordinary, but few controls limit it.
@@ -81,7 +83,8 @@ struct Assignment : Outlier {
 /// Consecutive rows. Valid during the call that it is passed to.
 struct AssignedRows {
   std::span<const Assignment> rows;
-  const Matrix<double>& values;  ///< `rows` x the model's features.
+  const Matrix<double>& values;               ///< `rows` x the model's features.
+  std::span<const CategoryCells> categories;  ///< Their cells in each of the table's categories.
 };
 
 /// Shows `visit` every row of `table`, in row order, on the calling thread. Memory does not grow

@@ -21,12 +21,19 @@ struct Plot {
   double incrimination = 0;  ///< Of the group, by this plot and those before it.
 };
 
+struct ValueCount {
+  std::string value;  ///< Empty for the rows that have none.
+  std::size_t rows = 0;
+  bool operator==(const ValueCount&) const = default;
+};
+
 /// Outliers that are odd in the same way. Its id is its position in Explanation::groups, plus 1.
 struct Group {
   std::size_t size = 0;
   std::optional<bool> clear;  ///< At least half its outliers are. Empty: too few rows to judge.
   std::vector<Plot> plots;    ///< Best first. Empty only if no pair can draw its rows.
   Cause reason;
+  std::vector<ValueCount> described;  ///< Its rows by TableInfo::described_column, most first.
 };
 
 struct Outlier {
@@ -77,6 +84,7 @@ struct Explanation {
   std::vector<Group> groups;      ///< Clear groups first, then largest first.
   std::vector<Outlier> outliers;  ///< In row order.
   Matrix<double> outlier_values;  ///< `outliers` x `table.features`, as in the table.
+  std::vector<CategoryCells> outlier_categories;  ///< The same for each of `table.categories`.
   /// A seeded sample of the ordinary rows, in random order, x `table.features`. The trees grew on
   /// it.
   Matrix<double> ordinary_values;

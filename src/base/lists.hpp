@@ -36,6 +36,11 @@ std::int32_t position_of_max(const List& values) {
   return static_cast<std::int32_t>(std::max_element(values.begin(), values.end()) - values.begin());
 }
 
+template <class List, class T>
+bool contains(const List& values, const T& value) {
+  return std::ranges::find(values, value) != values.end();
+}
+
 /// Where `value` is in `ascending`, or would go.
 template <class List, class T>
 std::size_t position_in(const List& ascending, const T& value) {

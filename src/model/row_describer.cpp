@@ -106,7 +106,7 @@ Cause RowDescriber::describe(std::span<const double> values, std::size_t first, 
   }
   const auto [odd, other] =
       outside(first, range) ? std::pair(first, second) : std::pair(second, first);
-  // A value just past its range is not the story if the other is far off what goes with it.
+  // A value just past its range is not the cause if the other is far off what goes with it.
   const std::optional<UsualRange> usual = usual_range(odd);
   if (!both_usual && usual && widened(*usual).holds(values[odd])) {
     const std::string context = describe_context(values, odd, other);

@@ -82,6 +82,7 @@ std::string ExplanationModel::to_json() const {
                   {"sample", score.sample},       {"top_pairs", score.top_pairs},
                   {"groups", ModelJson::array()}, {"classifier", BayesFormat::write(classifier)}};
   for (const KnownGroup& group : groups) model["groups"].push_back(known_group_json(group));
+  if (!categories.empty()) model["categories"] = categories;
   if (screens) model["screens"] = true;
   model["ordinary_values"] = columns_json(ordinary_values);
   return seal_model(model_format, std::move(model));
@@ -100,6 +101,7 @@ ExplanationModel ExplanationModel::from_json(std::string_view json) {
     model.classifier = BayesFormat::read(saved.at("classifier"));
     model.ordinary_values = read_columns(saved.at("ordinary_values"), model.features.size());
     model.screens = saved.value("screens", false);
+    model.categories = saved.value("categories", std::vector<std::string>());
     return model;
   });
 }

@@ -30,7 +30,8 @@ void from_json(const nlohmann::json& json, Matrix<T>& matrix) {
 // Enumerators are saved by number, so new ones go last.
 LPX_FIELDS(SkippedColumn, name, reason)
 LPX_FIELDS(Note, level, text)
-LPX_FIELDS(TableInfo, rows, features, skipped_columns, id_column, time_column, notes, categories)
+LPX_FIELDS(TableInfo, rows, features, skipped_columns, id_column, time_column, notes, categories,
+           described_column)
 LPX_FIELDS(RowLabel, id, line, time)
 LPX_FIELDS(ScoreOptions, trees, sample, top_pairs)
 LPX_FIELDS(EmbedOptions, dimensions, walks, walk_length, window, negatives, steps, p, q)
@@ -43,13 +44,15 @@ LPX_FIELDS(Rule, clauses, matches, ordinary_matches, text, pandas, sql)
 LPX_FIELDS(Cause, kind, text, rule, columns)
 LPX_FIELDS(FeaturePair, first, second)
 LPX_FIELDS(Plot, features, weight, incrimination)
-LPX_FIELDS(Group, size, clear, plots, reason)
+LPX_FIELDS(ValueCount, value, rows)
+LPX_FIELDS(CategoryCells, values, codes)
+LPX_FIELDS(Group, size, clear, plots, reason, described)
 LPX_FIELDS(Outlier, row, label, group, best_pair, shown_pair, score, rarity, clear, reason)
 LPX_FIELDS(Selection, lambda, pairs, weights, plots, incrimination)
 LPX_FIELDS(StageArrays, scores, top_pairs, vectors, similarity, matched, weights, pairs)
 LPX_FIELDS(Explanation, table, outlier_rule, options, features, feature_columns, judged, groups,
-           outliers, outlier_values, ordinary_values, ordinary_rows, headline, headline_rule,
-           selection, alternatives, global_plots, global_incrimination, arrays)
+           outliers, outlier_values, outlier_categories, ordinary_values, ordinary_rows, headline,
+           headline_rule, selection, alternatives, global_plots, global_incrimination, arrays)
 LPX_FIELDS(EdgeRow, row, first, second)
 LPX_FIELDS(SavedExplanation, explanation, edge)
 

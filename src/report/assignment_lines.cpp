@@ -79,7 +79,7 @@ std::string AssignmentReport::csv_rows(const AssignedRows& assigned) const {
                       {std::string(row_status_name(row.status)), id ? fmt::to_string(*id) : "",
                        csv_figure(row.probability), csv_field(row.reason.text),
                        name(&FeaturePair::first), name(&FeaturePair::second)},
-                      assigned.values.row(k));
+                      {assigned.values, assigned.categories, k});
   });
 }
 

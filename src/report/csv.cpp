@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
 #include "report/csv_header.hpp"
@@ -35,7 +36,8 @@ std::string csv_figure(std::optional<double> value) {
 }
 
 std::string csv_header(const TableInfo& table, const std::vector<std::string>& middle_names,
-                       const std::vector<std::string>& value_names) {
+                       std::vector<std::string> value_names) {
+  value_names.insert(value_names.end(), table.categories.begin(), table.categories.end());
   std::vector<std::string> names = {"row"};
   if (!table.id_column.empty()) names.emplace_back("id");
   if (!table.time_column.empty()) names.emplace_back("time");
@@ -43,12 +45,10 @@ std::string csv_header(const TableInfo& table, const std::vector<std::string>& m
   names.insert(names.end(), middle_names.begin(), middle_names.end());
   names.insert(names.end(), {"feature_x", "feature_y", "score", "rarity"});
 
-  const auto holds = [](const std::vector<std::string>& list, const std::string& name) {
-    return std::ranges::find(list, name) != list.end();
-  };
   for (const std::string& feature : value_names) {
     std::string name = feature;
-    while (holds(names, name) || (name != feature && holds(value_names, name))) name += "_input";
+    while (contains(names, name) || (name != feature && contains(value_names, name)))
+      name += "_input";
     names.push_back(name);
   }
   std::ranges::transform(names, names.begin(), csv_field);
@@ -57,7 +57,7 @@ std::string csv_header(const TableInfo& table, const std::vector<std::string>& m
 
 std::string csv_line(const TableInfo& table, std::span<const std::string> features,
                      const Outlier& outlier, std::initializer_list<std::string> middle_fields,
-                     std::span<const double> values) {
+                     const RowValues& values) {
   std::string line = fmt::to_string(outlier.row);
   const auto add = [&](std::string_view field) { line.append(",").append(field); };
   const RowLabel& label = outlier.label;
@@ -70,7 +70,9 @@ std::string csv_line(const TableInfo& table, std::span<const std::string> featur
   add(shown ? csv_field(features[shown->second]) : "");
   add(csv_figure(outlier.score));
   add(csv_figure(outlier.rarity));
-  for (const double value : values) add(std::isnan(value) ? "" : fmt::to_string(value));
+  for (const double value : values.numbers.row(values.row))
+    add(std::isnan(value) ? "" : fmt::to_string(value));
+  for (const CategoryCells& cells : values.categories) add(csv_field(cells.text(values.row)));
   return line += '\n';
 }
 
@@ -89,7 +91,7 @@ std::string to_csv(const Explanation& explanation) {
         table, explanation.features, outlier,
         {fmt::to_string(outlier.group + 1), outlier.clear ? fmt::to_string(*outlier.clear) : "",
          csv_field(outlier.reason.text), group_reasons[outlier.group]},
-        explanation.outlier_values.row(k));
+        {explanation.outlier_values, explanation.outlier_categories, k});
   }
   return csv;
 }

@@ -57,13 +57,17 @@ Json group_json(const Explanation& explanation, std::size_t index) {
                      {"weight", figure_json(plot.weight)},
                      {"incrimination", figure_json(plot.incrimination)}});
   }
-  return {{"id", index + 1},
-          {"size", group.size},
-          {"clear", or_null(group.clear)},
-          {"reason", group.reason.text},
-          {"reason_kind", reason_kind_name(group.reason.kind)},
-          {"rule", rule_json(explanation, group.reason.rule)},
-          {"plots", plots}};
+  Json entry{{"id", index + 1},
+             {"size", group.size},
+             {"clear", or_null(group.clear)},
+             {"reason", group.reason.text},
+             {"reason_kind", reason_kind_name(group.reason.kind)},
+             {"rule", rule_json(explanation, group.reason.rule)},
+             {"plots", plots}};
+  for (const auto& [value, rows] : group.described) {
+    entry["described"].push_back({{"value", value.empty() ? Json() : Json(value)}, {"rows", rows}});
+  }
+  return entry;
 }
 
 /// All but the groups and the outliers.
@@ -76,10 +80,13 @@ Json overview_json(const Explanation& explanation) {
   for (const double value : explanation.selection.incrimination) {
     incrimination.push_back(figure_json(value));
   }
+  const std::string& described = explanation.table.described_column;
   return {{"format", "lpexplain-explanation"},
           {"version", 1},
           {"rows", explanation.table.rows},
           {"features", explanation.features},
+          {"categories", explanation.table.categories},
+          {"described_column", described.empty() ? Json() : Json(described)},
           {"skipped_columns", skipped},
           {"notes", notes_json(explanation.table)},
           {"outlier_rule", explanation.outlier_rule},

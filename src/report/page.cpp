@@ -161,6 +161,7 @@ class PageBuilder {
             {"title", section.title},
             {"size", count_text(std::ssize(section.rows), "row")},
             {"reason", reason_part(data_, section.cause, section.rows.size())},
+            {"described", described_phrase(data_.table, section.described)},
             {"example", example},
             {"first_figure", std::move(first)},
             {"more", others.empty() ? "" : count_text(std::ssize(others), "more plot")},

@@ -21,6 +21,7 @@ PlotData PlotData::of(const Explanation& explanation, const SparseEdge& edge,
     const std::size_t index = data.sections.size();
     Section section{index < titles.size() ? titles[index] : fmt::format("Group {}", index + 1),
                     group.reason, group.clear};
+    section.described = group.described;
     for (const Plot& plot : group.plots)
       section.plots.push_back(explanation.columns_of(plot.features));
     for (const Selection& other : explanation.alternatives) {

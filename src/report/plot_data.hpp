@@ -20,7 +20,8 @@ struct Section {
   std::optional<bool> clear;
   std::vector<ColumnPair> plots;        ///< Best first.
   std::vector<ColumnPair> other_plots;  ///< Those that the page's λ control can put first.
-  std::vector<std::size_t> rows;        ///< Positions in PlotData::rows, ascending.
+  std::span<const ValueCount> described;
+  std::vector<std::size_t> rows;  ///< Positions in PlotData::rows, ascending.
 
   [[nodiscard]] bool has_example() const {
     return clear == true && !plots.empty() && !rows.empty();

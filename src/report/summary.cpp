@@ -35,6 +35,8 @@ void add_group(std::string& summary, const PlotData& data, const Section& group,
     plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(data.table, pair);
   }
   add_line(summary, plots);
+  if (!group.described.empty())
+    add_line(summary, "  " + described_phrase(data.table, group.described));
 
   const auto add_row = [&](std::string_view prefix, std::size_t position) {
     const Outlier& outlier = data.rows[position].outlier;

@@ -1,12 +1,19 @@
 #include "report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/number_text.hpp"
 
 namespace lpexplain {
+
+std::string first_few(std::span<const std::string> items, std::size_t most) {
+  std::string text = fmt::to_string(fmt::join(items.first(std::min(most, items.size())), ", "));
+  if (items.size() > most)
+    text += fmt::format(" and {} more", count_text(std::ssize(items) - most));
+  return text;
+}
 
 std::string outliers_sentence(const Explanation& explanation) {
   const std::string rows = count_text(explanation.table.rows, "row");
@@ -41,18 +48,29 @@ std::string groups_sentence(const Explanation& explanation) {
 }
 
 std::string columns_sentence(const Explanation& explanation, std::size_t most) {
-  const std::vector<SkippedColumn>& skipped = explanation.table.skipped_columns;
-  std::string text;
+  std::vector<std::string> sentences, skipped;
   if (!explanation.outliers.empty()) {
-    text = count_text(std::ssize(explanation.features), "column") + " searched.";
+    sentences.push_back(count_text(std::ssize(explanation.features), "column") + " searched.");
   }
-  if (skipped.empty()) return text;
-  text += text.empty() ? "Skipped: " : " Skipped: ";
-  for (std::size_t k = 0; k < std::min(most, skipped.size()); ++k) {
-    text += fmt::format("{}{} ({})", k == 0 ? "" : ", ", skipped[k].name, skipped[k].reason);
+  if (const std::vector<std::string>& names = explanation.table.categories; !names.empty()) {
+    sentences.push_back(fmt::format("Categories: {}.", first_few(names, most)));
   }
-  if (skipped.size() > most) text += fmt::format(" and {} more", skipped.size() - most);
-  return text + ".";
+  for (const auto& [name, reason] : explanation.table.skipped_columns) {
+    skipped.push_back(fmt::format("{} ({})", name, reason));
+  }
+  if (!skipped.empty()) sentences.push_back(fmt::format("Skipped: {}.", first_few(skipped, most)));
+  return fmt::to_string(fmt::join(sentences, " "));
+}
+
+std::string described_phrase(const TableInfo& table, std::span<const ValueCount> counts) {
+  constexpr std::size_t most_values = 6;
+  if (counts.empty()) return {};
+  std::vector<std::string> items;
+  for (const auto& [value, rows] : counts) {
+    items.push_back(fmt::format("{} ({})", value.empty() ? "missing" : value,
+                                count_text(static_cast<std::int64_t>(rows))));
+  }
+  return fmt::format("By {}: {}", table.described_column, first_few(items, most_values));
 }
 
 std::string pair_phrase(const TableInfo& table, ColumnPair pair) {

@@ -63,15 +63,15 @@ void assign_on(Backend& backend, const ExplanationModel& model, const ModelFores
     std::vector<Assignment> rows =
         file_rows(model, plots, scaled, forests.rank(scorer, scaled, controls, part));
     const auto numbers = count_from<RowNumber>(first, first + rows.size());
-    std::vector<RowLabel> labels = table.label(context, numbers);
+    RowDetails details = table.details(context, numbers);
     parallel_blocks(rows.size(), 256, [&](std::size_t begin, std::size_t end) {
       for (std::size_t k = begin; k < end; ++k) {
         rows[k].row = numbers[k];
-        rows[k].label = std::move(labels[k]);
+        rows[k].label = std::move(details.labels[k]);
         rows[k].reason = reason_for(rows[k], values.row(k), describer);
       }
     });
-    visit({rows, values});
+    visit({rows, values, details.categories});
     rows_done = numbers.back() + 1;
   };
   scan_in_batches(table, columns, rows_done, forests.rows_per_batch(scorer.engine()), context,

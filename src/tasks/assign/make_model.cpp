@@ -112,7 +112,8 @@ ExplanationModel make_model(const Explanation& explanation, const Context& conte
                          .ordinary_values = pick_cells(ordinary, count_to<std::size_t>(rows),
                                                        explanation.feature_columns),
                          .screens = explanation.features.size() > most_unscreened_features &&
-                                    !explanation.options.match.exact};
+                                    !explanation.options.match.exact,
+                         .categories = explanation.table.categories};
   const auto members = members_by_group(explanation);
   for (std::size_t g = 0; g < members.size(); ++g) {
     model.groups.push_back(known_group(explanation, explanation.groups[g], members[g]));

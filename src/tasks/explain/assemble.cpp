@@ -1,10 +1,27 @@
 #include "tasks/explain/assemble.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
+#include <map>
 #include <utility>
 
 namespace lpexplain {
+
+namespace {
+
+void count_values(const CategoryCells& cells, Findings& findings) {
+  std::vector<std::map<std::string_view, std::size_t>> counts(findings.groups.size());
+  for (std::size_t k = 0; k < findings.outliers.size(); ++k)
+    ++counts[findings.outliers[k].group][cells.text(k)];
+  for (std::size_t group = 0; group < counts.size(); ++group) {
+    std::vector<ValueCount>& described = findings.groups[group].described;
+    for (const auto& [value, rows] : counts[group]) described.push_back({std::string(value), rows});
+    std::ranges::stable_sort(described, std::greater(), &ValueCount::rows);
+  }
+}
+
+}  // namespace
 
 JudgedOutliers in_table_columns(const Findings& findings, std::span<const ColumnNumber> searched) {
   const auto columns = [&](std::optional<FeaturePair> pair) -> std::optional<ColumnPair> {
@@ -33,10 +50,11 @@ Explanation assemble(TableInfo table, std::string outlier_rule, const Options& o
   for (std::size_t k = 0; k < findings.groups.size(); ++k) {
     findings.groups[k].reason = std::move(causes.of_groups[k]);
   }
+  if (!table.described_column.empty()) count_values(sample.details.described, findings);
   for (std::size_t k = 0; k < findings.outliers.size(); ++k) {
     Outlier& outlier = findings.outliers[k];
     outlier.row = sample.rows[k];
-    outlier.label = std::move(sample.labels[k]);
+    outlier.label = std::move(sample.details.labels[k]);
     outlier.reason = std::move(causes.of_rows[k]);
   }
   return {.table = std::move(table),
@@ -48,6 +66,7 @@ Explanation assemble(TableInfo table, std::string outlier_rule, const Options& o
           .groups = std::move(findings.groups),
           .outliers = std::move(findings.outliers),
           .outlier_values = std::move(sample.values.outliers),
+          .outlier_categories = std::move(sample.details.categories),
           .ordinary_values = std::move(sample.values.ordinary),
           .ordinary_rows = std::move(sample.values.ordinary_rows),
           .headline = std::move(causes.of_all.text),

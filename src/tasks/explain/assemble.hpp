@@ -13,7 +13,7 @@ namespace lpexplain {
 /// All that `explain` reads of a table before the stages.
 struct TableSample {
   std::vector<RowNumber> rows;  ///< The outliers', ascending.
-  std::vector<RowLabel> labels;
+  RowDetails details;
   RowSample values;
   UsableColumns usable;
 };
@@ -21,7 +21,7 @@ struct TableSample {
 /// The findings in the table's own columns, as stage 8 takes them.
 JudgedOutliers in_table_columns(const Findings& findings, std::span<const ColumnNumber> searched);
 
-/// Puts the stages' results together. It works nothing out.
+/// Puts the stages' results together.
 Explanation assemble(TableInfo table, std::string outlier_rule, const Options& options,
                      TableSample sample, Findings findings, Causes causes);
 

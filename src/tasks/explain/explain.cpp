@@ -40,8 +40,8 @@ TableSample sample_table(const Table& table, std::vector<RowNumber> rows, std::u
   RowSample values = sample_rows(table, rows, seed, context);
   UsableColumns usable = usable_columns(values, table.info());
   require_two_features(table.info(), usable);
-  std::vector<RowLabel> labels = table.label(context, rows);
-  return {std::move(rows), std::move(labels), std::move(values), std::move(usable)};
+  RowDetails details = table.details(context, rows);
+  return {std::move(rows), std::move(details), std::move(values), std::move(usable)};
 }
 
 Findings search_pairs(const OrdinaryModel& model, const RowSample& sample, RowNumber table_rows,

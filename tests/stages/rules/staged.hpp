@@ -66,7 +66,7 @@ class Stage {
     const ArrayTable whole = table();
     TableSample sample{.usable = {count_to<ColumnNumber>(names_.size())}};
     for (const Outlier& outlier : staged_.outliers) sample.rows.push_back(outlier.row);
-    sample.labels.resize(sample.rows.size());
+    sample.details.labels.resize(sample.rows.size());
     std::vector<RowNumber> sampled = ordinary_;
     sampled.resize(std::min(most_sampled, ordinary_.size()));
     sample.values = {.outliers = whole.fetch({}, sample.rows),
