@@ -1,6 +1,6 @@
 #pragma once
 
-// All that only a GPU can run: memory, launches and the calls to NVIDIA's libraries, on one stream.
+// Memory, launches and the calls to NVIDIA's libraries, on one stream.
 
 #include <cuda.h>
 
@@ -9,9 +9,10 @@
 #include <cub/device/device_reduce.cuh>
 #include <string>
 
-#include "cuda/gpu_backend.hpp"
+#include "backend.hpp"
+#include "cuda/kernel.cuh"
 #include "cuda/status.cuh"
-#include "cuda/teams.cuh"
+#include "device_matrix.hpp"
 
 namespace lpexplain::gpu {
 
@@ -31,6 +32,7 @@ class CurrentDevice {
   CUcontext previous_ = nullptr;
 };
 
+/// The part of the back end that has no kernel of ours. GpuBackend adds the rest.
 class DeviceRuntime : public Backend {
  public:
   explicit DeviceRuntime(int device) : current_(device) {
@@ -116,6 +118,18 @@ class DeviceRuntime : public Backend {
     return milliseconds / 1e3;
   }
 
+  /// In full float precision: cuBLAS uses TF32 only when asked.
+  void multiply(const Product& job) override {
+    const auto operation = [](bool transpose) { return transpose ? CUBLAS_OP_T : CUBLAS_OP_N; };
+    // Read as column-major, each matrix is its transpose, and (A B)^T = B^T A^T.
+    const View<const float> left = job.left.matrix, right = job.right.matrix;
+    check(cublasSgemm_64(blas_.get(), operation(job.right.transposed),
+                         operation(job.left.transposed), job.result.columns, job.result.rows,
+                         job.depth(), &job.scale, right.data, right.stride, left.data, left.stride,
+                         &job.keep, job.result.data, job.result.stride),
+          "multiplying matrices");
+  }
+
   void solve_symmetric(View<double> matrix, double* eigenvalues) override {
     const DeviceMatrix<double> cells(*this, matrix.rows, matrix.rows),
         values(*this, 1, matrix.rows);
@@ -140,6 +154,7 @@ class DeviceRuntime : public Backend {
     copy_cells(*this, values.view(), View<double>{eigenvalues, 1, matrix.rows, matrix.rows});
   }
 
+ protected:
   template <class Kernel>
   void launch(const Kernel& kernel) {
     constexpr int threads = threads_per_block<Kernel>;
@@ -168,25 +183,18 @@ class DeviceRuntime : public Backend {
     start(run_teams<Kernel, true>, teams_per_block * scratch, nullptr);
   }
 
-  /// In full float precision: cuBLAS uses TF32 only when asked.
-  void sgemm(const Sgemm& call) {
-    const auto operation = [](bool transpose) { return transpose ? CUBLAS_OP_T : CUBLAS_OP_N; };
-    check(cublasSgemm_64(blas_.get(), operation(call.transpose_a), operation(call.transpose_b),
-                         call.m, call.n, call.k, &call.alpha, call.a, call.lda, call.b, call.ldb,
-                         &call.beta, call.c, call.ldc),
-          "multiplying matrices");
-  }
-
-  Range join_ranges(const Range* ranges, std::size_t count) {
-    const DeviceMatrix<Range> joined(*this, 1, 1);
+  /// Joins a list in device memory to one value, on the host.
+  template <class T, class Join>
+  T reduce(const T* items, std::size_t count, Join join, T identity) {
+    const DeviceMatrix<T> joined(*this, 1, 1);
     std::size_t bytes = 0;
-    const auto reduce = [&](void* work) {
-      check(cub::DeviceReduce::Reduce(work, bytes, ranges, joined.data, count, JoinRanges(),
-                                      empty_range, stream()),
-            "finding a range");
+    const auto run = [&](void* work) {
+      check(cub::DeviceReduce::Reduce(work, bytes, items, joined.data, count, join, identity,
+                                      stream()),
+            "reducing a list");
     };
-    reduce(nullptr);  // This only sizes the work space.
-    reduce(DeviceMatrix<std::byte>(*this, 1, bytes + 1).data);
+    run(nullptr);  // This only sizes the work space.
+    run(DeviceMatrix<std::byte>(*this, 1, bytes + 1).data);
     return only_cell(joined.view());
   }
 

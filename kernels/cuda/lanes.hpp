@@ -43,7 +43,7 @@ LPX_RULE float divide(float top, float bottom) {
 #ifdef __CUDA_ARCH__
   return __fdividef(top, bottom);
 #else
-  return top / bottom;
+  return top / bottom;  // For nvcc's pass for the host, which runs no rule.
 #endif
 }
 

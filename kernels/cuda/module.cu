@@ -1,4 +1,4 @@
-#include "cuda/device_runtime.cuh"
+#include "cuda/gpu_backend.cuh"
 #include "gpu_module.hpp"
 
 namespace lpexplain::gpu {
@@ -10,9 +10,7 @@ int count_devices() {
   return count;
 }
 
-std::unique_ptr<Backend> open_device(int device) {
-  return std::make_unique<GpuBackend<DeviceRuntime>>(device);
-}
+std::unique_ptr<Backend> open_device(int device) { return std::make_unique<GpuBackend>(device); }
 
 }  // namespace
 }  // namespace lpexplain::gpu

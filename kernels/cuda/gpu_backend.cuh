@@ -3,38 +3,21 @@
 #include <algorithm>
 #include <utility>
 
-#include "backend.hpp"
-#include "cuda/embedding.hpp"
-#include "cuda/forests.hpp"
-#include "cuda/matching.hpp"
-#include "cuda/matrices.hpp"
-#include "cuda/solvers.hpp"
+#include "cuda/device_runtime.cuh"
+#include "cuda/embedding.cuh"
+#include "cuda/forests.cuh"
+#include "cuda/matching.cuh"
+#include "cuda/matrices.cuh"
+#include "cuda/solvers.cuh"
 #include "device_matrix.hpp"
 #include "dispatch.hpp"
 
 namespace lpexplain::gpu {
 
-/// The arguments of BLAS's sgemm, whose matrices are column-major.
-struct Sgemm {
-  bool transpose_a, transpose_b;
-  std::size_t m, n, k;
-  float alpha;
-  const float* a;
-  std::size_t lda;
-  const float* b;
-  std::size_t ldb;
-  float beta;
-  float* c;
-  std::size_t ldc;
-};
-
-/// Which kernels each operation launches. `Runtime` is a Backend that has yet to get the
-/// operations: it has memory and `solve_symmetric`, and adds `launch(kernel)`, `sgemm` and
-/// `join_ranges`. On a GPU it is DeviceRuntime; the tests supply one that runs on the host.
-template <class Runtime>
-class GpuBackend : public Runtime {
+/// Which kernels each operation launches.
+class GpuBackend final : public DeviceRuntime {
  public:
-  using Runtime::Runtime;
+  using DeviceRuntime::DeviceRuntime;
 
   [[nodiscard]] bool is_host() const override { return false; }
 
@@ -53,11 +36,11 @@ class GpuBackend : public Runtime {
       PairForests batch = job;
       batch.tasks += first;
       batch.task_count = std::min(tasks, job.task_count - first);
-      this->launch(GrowTrees{{}, batch, trees});
+      launch(GrowTrees{{}, batch, trees});
       if (job.insertion) {
-        this->launch(ScoreQueries<true>{{}, batch, trees});
+        launch(ScoreQueries<true>{{}, batch, trees});
       } else {
-        this->launch(ScoreQueries<false>{{}, batch, trees});
+        launch(ScoreQueries<false>{{}, batch, trees});
       }
     }
   }
@@ -66,27 +49,19 @@ class GpuBackend : public Runtime {
     launch_on_items(ScoreByNeighbours{job});
   }
 
-  void score_rows(const RowForest& job) override { this->launch(ScoreRows{{}, job}); }
+  void score_rows(const RowForest& job) override { launch(ScoreRows{{}, job}); }
 
   void gather(const Gather& job) override { launch_on_cells(job.to, GatherCell{job}); }
-
-  void multiply(const Product& job) override {
-    // Read as column-major, each matrix is its transpose, and (A B)^T = B^T A^T.
-    const View<const float> left = job.left.matrix, right = job.right.matrix;
-    this->sgemm({job.right.transposed, job.left.transposed, job.result.columns, job.result.rows,
-                 job.depth(), job.scale, right.data, right.stride, left.data, left.stride, job.keep,
-                 job.result.data, job.result.stride});
-  }
 
   void update_cells(View<float> matrix, const CellUpdate& update) override {
     std::visit(
         [&](auto chosen) {
-          this->launch_on_cells(matrix, UpdateCell<decltype(chosen)>{matrix, chosen});
+          launch_on_cells(matrix, UpdateCell<decltype(chosen)>{matrix, chosen});
         },
         update);
   }
 
-  void rank_rows(const Ranking& job) override { this->launch(RankRows{{}, job}); }
+  void rank_rows(const Ranking& job) override { launch(RankRows{{}, job}); }
 
   void sum_groups(const GroupSums& job) override {
     // The bands depend on the shape alone, so the sums are the same on every device.
@@ -97,39 +72,39 @@ class GpuBackend : public Runtime {
     const std::size_t bands = divide_up(job.matrix.rows, band_rows);
     const DeviceMatrix<float> band_sums(*this, bands * job.sums.rows, job.sums.columns);
     with_term(job.term, [&](auto term) {
-      this->launch(SumBands<decltype(term)::value>{{}, job, band_rows, band_sums});
+      launch(SumBands<decltype(term)::value>{{}, job, band_rows, band_sums});
     });
     launch_on_items(AddBands{band_sums, job.sums});
   }
 
   Range positive_range(View<const float> matrix) override {
     const DeviceMatrix<Range> ranges(*this, 1, matrix.rows);
-    this->launch(RowRanges{{}, matrix, ranges.data});
-    return this->join_ranges(ranges.data, matrix.rows);
+    launch(RowRanges{{}, matrix, ranges.data});
+    return reduce(ranges.data, matrix.rows, JoinRanges(), empty_range);
   }
 
   void walk(const Walks& job) override {
     const std::size_t nodes = job.graph.rows;
     const DeviceMatrix<std::uint32_t> rungs(*this, nodes, nodes), strangers(*this, 1, nodes);
-    this->launch(BuildLadders{{}, job, rungs, strangers.data});
+    launch(BuildLadders{{}, job, rungs, strangers.data});
     launch_on_items(TakeWalk{job, {rungs, strangers.data}});
     launch_on_cells(job.counts, ClearCell{job.counts});
-    this->launch(CountTogether{{}, job});
+    launch(CountTogether{{}, job});
   }
 
-  void step_adagrad(const AdagradStep& job) override { this->launch(StepVectors{{}, job}); }
+  void step_adagrad(const AdagradStep& job) override { launch(StepVectors{{}, job}); }
 
   void match(const Matchings& job) override {
     if (job.solver == Matchings::Solver::subsets) {
       with_size<1, 2, 3, 4, 5, 6, 7, 8>(job.lists.rows, [&](auto length) {
-        this->launch(MatchBySubsets<decltype(length)::value>{job});
+        launch(MatchBySubsets<decltype(length)::value>{job});
       });
     } else {
       with_size<8, 16, 32>(job.lists.rows, [&](auto width) {
-        this->launch(MatchByHungarian<decltype(width)::value>{job});
+        launch(MatchByHungarian<decltype(width)::value>{job});
       });
     }
-    this->launch(MirrorTiles{{}, job});
+    launch(MirrorTiles{{}, job});
   }
 
   void find_nearest_axes(const NearestAxes& job) override { launch_on_items(FindNearestAxis{job}); }
@@ -144,18 +119,18 @@ class GpuBackend : public Runtime {
         slots_per_task * (sizeof(Box) + sizeof(Fork)) +
         job.draws.rows * GrowTrees{{}, job, GrownTrees::layout(job)}.scratch_bytes();
     const std::size_t most =
-        std::min(slots_to_fill_a_device / slots_per_task, this->free_memory() / 2 / bytes);
+        std::min(slots_to_fill_a_device / slots_per_task, free_memory() / 2 / bytes);
     return std::clamp<std::size_t>(most, 1, job.task_count);
   }
 
   template <class Item>
   void launch_on_items(const Item& item) {
-    this->launch(EachItem<Item>{{}, item});
+    launch(EachItem<Item>{{}, item});
   }
 
   template <class Cell>
   void launch_on_cells(View<float> shape, const Cell& cell) {
-    this->launch(EachCell<Cell>{{}, shape.rows, shape.columns, cell});
+    launch(EachCell<Cell>{{}, shape.rows, shape.columns, cell});
   }
 };
 

@@ -2,14 +2,14 @@
 
 // Passes over the cells of a matrix.
 
-#include "cuda/kernel.hpp"
+#include "cuda/kernel.cuh"
 
 namespace lpexplain::gpu {
 
 struct GatherCell {
   Gather job;
 
-  LPX_RULE void operator()(std::size_t row, std::size_t column) const {
+  LPX_DEVICE void operator()(std::size_t row, std::size_t column) const {
     job.to(row, column) = job.from(job.rows == nullptr ? row : job.rows[row],
                                    job.columns == nullptr ? column : job.columns[column]);
   }
@@ -18,15 +18,15 @@ struct GatherCell {
 struct ClearCell {
   View<float> matrix;
 
-  LPX_RULE void operator()(std::size_t row, std::size_t column) const { matrix(row, column) = 0; }
+  LPX_DEVICE void operator()(std::size_t row, std::size_t column) const { matrix(row, column) = 0; }
 };
 
 struct CellPlace {
   std::size_t row, column;
 
-  [[nodiscard]] LPX_RULE float of(View<const float> matrix) const { return matrix(row, column); }
-  [[nodiscard]] LPX_RULE float of_row(const float* list) const { return list[row]; }
-  [[nodiscard]] LPX_RULE float of_column(const float* list) const { return list[column]; }
+  [[nodiscard]] LPX_DEVICE float of(View<const float> matrix) const { return matrix(row, column); }
+  [[nodiscard]] LPX_DEVICE float of_row(const float* list) const { return list[row]; }
+  [[nodiscard]] LPX_DEVICE float of_column(const float* list) const { return list[column]; }
 };
 
 template <class Update>
@@ -34,7 +34,7 @@ struct UpdateCell {
   View<float> matrix;
   Update update;
 
-  LPX_RULE void operator()(std::size_t row, std::size_t column) const {
+  LPX_DEVICE void operator()(std::size_t row, std::size_t column) const {
     matrix(row, column) = updated(update, matrix(row, column), CellPlace{row, column});
   }
 };
@@ -46,31 +46,27 @@ struct RankRows : WarpKernel {
 
   [[nodiscard]] std::size_t teams() const { return job.matrix.rows; }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t row, std::byte* /*scratch*/) const {
-    typename Team::template Each<std::uint64_t> best, next;
-    team.each([&](int lane) { best[lane] = best_below(~std::uint64_t{0}, row, lane, width); });
+  LPX_DEVICE void operator()(Warp warp, std::size_t row, std::byte* /*scratch*/) const {
+    std::uint64_t best = best_below(~std::uint64_t{0}, row, warp.lane, width);
     for (std::size_t rank = 0; rank < job.columns.rows; ++rank) {
-      const std::uint64_t winner = team.max(best);
+      const std::uint64_t winner = warp.max(best);
       const std::uint32_t column = ~static_cast<std::uint32_t>(winner);
-      team.once([&] {
+      if (warp.lane == 0) {
         job.columns(rank, row) = static_cast<std::int32_t>(column);
         job.values(rank, row) = same_bits<float>(static_cast<std::uint32_t>(winner >> 32U));
-      });
+      }
 
       const int owner = static_cast<int>(column % width);
-      team.each([&](int lane) {
-        next[lane] = best_below(winner, row, owner + lane * width, width * width);
-      });
-      const std::uint64_t successor = team.max(next);
-      team.each([&](int lane) { best[lane] = lane == owner ? successor : best[lane]; });
+      const std::uint64_t successor =
+          warp.max(best_below(winner, row, owner + warp.lane * width, width * width));
+      if (warp.lane == owner) best = successor;
     }
   }
 
  private:
   /// Keys order cells by value, and then from the left. 0 is no cell.
-  [[nodiscard]] LPX_RULE std::uint64_t best_below(std::uint64_t limit, std::size_t row,
-                                                  std::uint32_t first, std::uint32_t step) const {
+  [[nodiscard]] LPX_DEVICE std::uint64_t best_below(std::uint64_t limit, std::size_t row,
+                                                    std::uint32_t first, std::uint32_t step) const {
     std::uint64_t best = 0;
     for (std::uint32_t column = first; column < job.matrix.columns; column += step) {
       const std::uint64_t bits = same_bits<std::uint32_t>(job.matrix(row, column));
@@ -97,35 +93,32 @@ struct SumBands : WarpKernel {
   }
   [[nodiscard]] std::size_t scratch_bytes() const { return job.sums.rows * width * sizeof(float); }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* scratch) const {
     const std::size_t strips = divide_up(job.matrix.columns, width), groups = job.sums.rows;
     const std::size_t band = index / strips;
     const std::size_t end = std::min(job.matrix.rows, (band + 1) * band_rows);
-    team.each([&](int lane) {
-      const std::size_t column = index % strips * width + lane;
-      if (column >= job.matrix.columns) return;
-      float* const sums = reinterpret_cast<float*>(scratch) + lane;
-      for (std::size_t group = 0; group < groups; ++group) sums[group * width] = 0;
-      for (std::size_t first = band * band_rows; first < end; first += loads_in_flight) {
-        std::int32_t owners[loads_in_flight];
-        float terms[loads_in_flight];
-        LPX_UNROLL
-        for (int k = 0; k < loads_in_flight; ++k) {
-          const std::size_t row = std::min(first + k, end - 1);
-          owners[k] = first + k < end ? job.groups[row] : -1;
-          terms[k] = group_term<Term>(job.matrix(row, column), job.operands[row]);
-        }
-        // With a branch here, the compiler would put off each load until its test.
-        LPX_UNROLL
-        for (int k = 0; k < loads_in_flight; ++k) {
-          sums[std::max(owners[k], 0) * width] += owners[k] < 0 ? 0 : terms[k];
-        }
+    const std::size_t column = index % strips * width + warp.lane;
+    if (column >= job.matrix.columns) return;
+    float* const sums = reinterpret_cast<float*>(scratch) + warp.lane;
+    for (std::size_t group = 0; group < groups; ++group) sums[group * width] = 0;
+    for (std::size_t first = band * band_rows; first < end; first += loads_in_flight) {
+      std::int32_t owners[loads_in_flight];
+      float terms[loads_in_flight];
+      LPX_UNROLL
+      for (int k = 0; k < loads_in_flight; ++k) {
+        const std::size_t row = std::min(first + k, end - 1);
+        owners[k] = first + k < end ? job.groups[row] : -1;
+        terms[k] = group_term<Term>(job.matrix(row, column), job.operands[row]);
       }
-      for (std::size_t group = 0; group < groups; ++group) {
-        band_sums(band * groups + group, column) = sums[group * width];
+      // With a branch here, the compiler would put off each load until its test.
+      LPX_UNROLL
+      for (int k = 0; k < loads_in_flight; ++k) {
+        sums[std::max(owners[k], 0) * width] += owners[k] < 0 ? 0 : terms[k];
       }
-    });
+    }
+    for (std::size_t group = 0; group < groups; ++group) {
+      band_sums(band * groups + group, column) = sums[group * width];
+    }
   }
 };
 
@@ -138,7 +131,7 @@ struct AddBands {
 
   [[nodiscard]] LPX_RULE std::size_t count() const { return sums.rows * sums.columns; }
 
-  LPX_RULE void operator()(std::size_t index) const {
+  LPX_DEVICE void operator()(std::size_t index) const {
     const std::size_t group = index / sums.columns, column = index % sums.columns;
     float sum = 0;
     for (std::size_t first = group; first < band_sums.rows; first += loads_in_flight * sums.rows) {
@@ -167,20 +160,14 @@ struct RowRanges : WarpKernel {
 
   [[nodiscard]] std::size_t teams() const { return matrix.rows; }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t row, std::byte* /*scratch*/) const {
-    typename Team::template Each<float> low, high;
-    team.each([&](int lane) {
-      Range range = empty_range;
-      for (std::size_t column = lane; column < matrix.columns; column += width) {
-        const float cell = matrix(row, column);
-        if (cell > 0) range = JoinRanges()(range, {cell, cell});
-      }
-      low[lane] = range.low;
-      high[lane] = range.high;
-    });
-    const Range range{team.min(low), team.max(high)};
-    team.once([&] { ranges[row] = range; });
+  LPX_DEVICE void operator()(Warp warp, std::size_t row, std::byte* /*scratch*/) const {
+    Range own = empty_range;
+    for (std::size_t column = warp.lane; column < matrix.columns; column += width) {
+      const float cell = matrix(row, column);
+      if (cell > 0) own = JoinRanges()(own, {cell, cell});
+    }
+    const Range range{warp.min(own.low), warp.max(own.high)};
+    if (warp.lane == 0) ranges[row] = range;
   }
 };
 

@@ -9,23 +9,16 @@
 //   std::size_t scratch_bytes() const;             for each: shared memory, where it fits
 //   void operator()(team, index, scratch) const;
 //
-// Every lane takes the same path through the body. Only inside `team.each` do lanes differ, and
-// only there and in `team.once` do they write memory; both begin and end with a barrier. So a body
-// means the same when one host thread plays the lanes in turn, which is how the tests run it under
-// sanitizers.
-//
-// Beside the calls that rules/hungarian-inl.h lists, a team within a warp offers `ballot`, `min`,
-// `max`, `sum` and `running_sum` over its lanes. Any team offers `add`, which is atomic.
+// Each barrier in a kernel has a hazard to guard against. The tests run every kernel in a simulator
+// that reports races (docs/gpu.md), so none is there just in case.
 
 #include <algorithm>
 #include <cstddef>
 
 #include "cuda/lanes.hpp"
+#include "cuda/teams.cuh"
 
 namespace lpexplain::gpu {
-
-inline constexpr int warp_size = 32;
-inline constexpr int block_size = 256;
 
 /// Small teams share a block of four warps, which leaves the scheduler the most room.
 template <class Kernel>
@@ -39,6 +32,21 @@ inline constexpr bool may_overflow = false;
 template <class Kernel>
 inline constexpr int resident_blocks = 1;
 
+/// The one entry point of every kernel. Scratch that does not fit shared memory lies at `overflow`.
+/// Naming the resident blocks stops the compiler from spilling to gain a few more.
+template <class Kernel, bool InSharedMemory>
+__global__ void __launch_bounds__(threads_per_block<Kernel>, resident_blocks<Kernel>)
+    run_teams(const __grid_constant__ Kernel kernel, std::size_t teams, std::size_t scratch_bytes,
+              std::byte* overflow) {
+  extern __shared__ __align__(16) std::byte shared[];
+  constexpr unsigned teams_per_block = threads_per_block<Kernel> / Kernel::width;
+  const unsigned team = threadIdx.x / Kernel::width;
+  const std::size_t index = std::size_t{blockIdx.x} * teams_per_block + team;
+  if (index >= teams) return;
+  kernel(Team<Kernel::width>(), index,
+         InSharedMemory ? shared + team * scratch_bytes : overflow + index * scratch_bytes);
+}
+
 struct WarpKernel {
   static constexpr int width = warp_size;
   [[nodiscard]] std::size_t scratch_bytes() const { return 0; }
@@ -51,11 +59,9 @@ struct EachItem : WarpKernel {
 
   [[nodiscard]] std::size_t teams() const { return divide_up(item.count(), width); }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* /*scratch*/) const {
-    team.each([&](int lane) {
-      if (index * width + lane < item.count()) item(index * width + lane);
-    });
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* /*scratch*/) const {
+    const std::size_t own = index * width + warp.lane;
+    if (own < item.count()) item(own);
   }
 };
 
@@ -69,23 +75,12 @@ struct EachCell : WarpKernel {
 
   [[nodiscard]] std::size_t teams() const { return rows * divide_up(columns, run); }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* /*scratch*/) const {
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* /*scratch*/) const {
     const std::size_t runs = divide_up(columns, run);
     const std::size_t row = index / runs, first = index % runs * run;
     const std::size_t last = std::min(columns, first + run);
-    team.each([&](int lane) {
-      for (std::size_t column = first + lane; column < last; column += width) cell(row, column);
-    });
+    for (std::size_t column = first + warp.lane; column < last; column += width) cell(row, column);
   }
 };
-
-LPX_RULE int count_bits(std::uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return __popc(bits);
-#else
-  return __builtin_popcount(bits);
-#endif
-}
 
 }  // namespace lpexplain::gpu

@@ -3,7 +3,7 @@
 // Isolation forests: one kernel grows a batch of pairs' trees, a second sends the queries down
 // them.
 
-#include "cuda/kernel.hpp"
+#include "cuda/kernel.cuh"
 
 namespace lpexplain::gpu {
 
@@ -35,14 +35,14 @@ struct alignas(8) Point {
   float x, y;
 };
 
-/// The GPU's side of grow_tree: a warp parts a node's rows by ballots, 32 at a time.
-template <class Team>
+/// The GPU's side of grow_tree: a warp parts a node's rows by ballots, 32 at a time. A level reads
+/// one half of `points` and of `buckets` and writes the other, so it needs just one barrier.
 class WarpGrower {
  public:
   /// `points` has room for twice the sample, and `buckets` for two levels.
-  LPX_RULE WarpGrower(const Team& team, const GrownTrees& trees, std::size_t tree, Point* points,
-                      Bucket* buckets, std::uint32_t size)
-      : team_(team),
+  LPX_DEVICE WarpGrower(Warp warp, const GrownTrees& trees, std::size_t tree, Point* points,
+                        Bucket* buckets, std::uint32_t size)
+      : warp_(warp),
         trees_(trees),
         points_(points),
         buckets_(buckets),
@@ -50,98 +50,82 @@ class WarpGrower {
         open_level_(tree * trees.slots_per_tree),
         next_level_(open_level_) {}
 
-  [[nodiscard]] LPX_RULE Side root() const {
-    Extent extent(team_);
-    team_.each([&](int lane) {
-      for (std::uint32_t k = lane; k < size_; k += warp_size) extent.add(lane, points_[k]);
-    });
-    return {extent.box(team_), 0, size_};
+  /// Each lane reads the points that it loaded itself.
+  [[nodiscard]] LPX_DEVICE Side root() const {
+    Extent extent;
+    for (std::uint32_t k = warp_.lane; k < size_; k += warp_size) extent.add(points_[k]);
+    return {extent.box(warp_), 0, size_};
   }
 
-  LPX_RULE void open(int level, std::uint32_t /*slots*/) {
+  LPX_DEVICE void open(int level, std::uint32_t /*slots*/) {
+    warp_.sync();  // The level above is done with what this one reads and overwrites.
     open_level_ = next_level_;
     next_level_ += trees_.level_slots(level);
-    team_.once([&] {
-      trees_.boxes[open_level_] = resting_box();
-      trees_.forks[open_level_] = {};
-    });
+    if (warp_.lane != 0) return;
+    trees_.boxes[open_level_] = resting_box();
+    trees_.forks[open_level_] = {};
   }
 
   /// The rows move to the same place in the other half of `points`: left ones from its start, right
   /// ones from its end.
-  LPX_RULE Sides split(const Bucket& bucket, std::uint32_t axis, float cut) {
+  LPX_DEVICE Sides split(const Bucket& bucket, std::uint32_t axis, float cut) {
+    const int lane = warp_.lane;
     const std::uint32_t first = bucket.first < size_ ? bucket.first + size_ : bucket.first - size_;
     std::uint32_t left_end = first, right_start = first + bucket.size;
-    Extent left(team_), right(team_);
+    Extent left, right;
     for (std::uint32_t start = 0; start < bucket.size; start += warp_size) {
       const int rows = std::min<int>(bucket.size - start, +warp_size);
-      typename Team::template Each<Point> point;
-      typename Team::template Each<bool> goes_right;
-      team_.each([&](int lane) {
-        point[lane] = points_[bucket.first + start + std::min(lane, rows - 1)];
-        goes_right[lane] = lane < rows && (axis == 0 ? point[lane].x : point[lane].y) > cut;
-      });
-      const std::uint32_t rights = team_.ballot(goes_right);
-      team_.each([&](int lane) {
-        const int rights_before = count_bits(rights & ((1U << lane) - 1));
-        if (goes_right[lane]) {
-          points_[right_start - 1 - rights_before] = point[lane];
-          right.add(lane, point[lane]);
-        } else if (lane < rows) {
-          points_[left_end + lane - rights_before] = point[lane];
-          left.add(lane, point[lane]);
-        }
-      });
-      right_start -= count_bits(rights);
-      left_end += rows - count_bits(rights);
+      const Point point = points_[bucket.first + start + std::min(lane, rows - 1)];
+      const bool goes_right = lane < rows && (axis == 0 ? point.x : point.y) > cut;
+      const std::uint32_t rights = warp_.ballot(goes_right);
+      const int rights_before = __popc(rights & ((1U << lane) - 1));
+      if (goes_right) {
+        points_[right_start - 1 - rights_before] = point;
+        right.add(point);
+      } else if (lane < rows) {
+        points_[left_end + lane - rights_before] = point;
+        left.add(point);
+      }
+      right_start -= __popc(rights);
+      left_end += rows - __popc(rights);
     }
-    return {{left.box(team_), first, left_end - first},
-            {right.box(team_), right_start, first + bucket.size - right_start}};
+    return {{left.box(warp_), first, left_end - first},
+            {right.box(warp_), right_start, first + bucket.size - right_start}};
   }
 
-  LPX_RULE void hold(int level, std::uint32_t slot, const Box& box, const Bucket& bucket) {
-    if (bucket.size < 2) return;
-    team_.once([&] {
-      trees_.boxes[next_level_ + slot] = box;
-      buckets_[level % 2 * trees_.widest_level + slot] = bucket;
-    });
+  LPX_DEVICE void hold(int level, std::uint32_t slot, const Box& box, const Bucket& bucket) {
+    if (bucket.size < 2 || warp_.lane != 0) return;
+    trees_.boxes[next_level_ + slot] = box;
+    buckets_[level % 2 * trees_.widest_level + slot] = bucket;
   }
 
-  [[nodiscard]] LPX_RULE Box box(int /*level*/, std::uint32_t slot) const {
+  [[nodiscard]] LPX_DEVICE Box box(int /*level*/, std::uint32_t slot) const {
     return trees_.boxes[open_level_ + slot];
   }
 
-  [[nodiscard]] LPX_RULE Bucket bucket(int level, std::uint32_t slot) const {
+  [[nodiscard]] LPX_DEVICE Bucket bucket(int level, std::uint32_t slot) const {
     return buckets_[level % 2 * trees_.widest_level + slot];
   }
 
-  LPX_RULE void settle(int /*level*/, std::uint32_t slot, const Fork& fork) {
-    team_.once([&] { trees_.forks[open_level_ + slot] = fork; });
+  LPX_DEVICE void settle(int /*level*/, std::uint32_t slot, const Fork& fork) {
+    if (warp_.lane == 0) trees_.forks[open_level_ + slot] = fork;
   }
 
  private:
-  /// The box of the rows that each lane has seen.
+  /// The box of the rows that one lane has seen.
   struct Extent {
-    typename Team::template Each<float> low_x, low_y, high_x, high_y;
+    Box own{FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
 
-    LPX_RULE explicit Extent(const Team& team) {
-      team.each([&](int lane) {
-        low_x[lane] = low_y[lane] = FLT_MAX;
-        high_x[lane] = high_y[lane] = -FLT_MAX;
-      });
+    LPX_DEVICE void add(Point point) {
+      own = {Min(own.low_x, point.x), Min(own.low_y, point.y), Max(own.high_x, point.x),
+             Max(own.high_y, point.y)};
     }
-    LPX_RULE void add(int lane, Point point) {
-      low_x[lane] = Min(low_x[lane], point.x);
-      low_y[lane] = Min(low_y[lane], point.y);
-      high_x[lane] = Max(high_x[lane], point.x);
-      high_y[lane] = Max(high_y[lane], point.y);
-    }
-    [[nodiscard]] LPX_RULE Box box(const Team& team) const {
-      return {team.min(low_x), team.min(low_y), team.max(high_x), team.max(high_y)};
+    [[nodiscard]] LPX_DEVICE Box box(Warp warp) const {
+      return {warp.min(own.low_x), warp.min(own.low_y), warp.max(own.high_x), warp.max(own.high_y)};
     }
   };
 
-  const Team& team_;
+  Warp warp_;
   const GrownTrees& trees_;
   Point* points_;
   Bucket* buckets_;
@@ -159,22 +143,19 @@ struct GrowTrees : WarpKernel {
     return 2 * (job.samples.columns * sizeof(Point) + trees.widest_level * sizeof(Bucket));
   }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* scratch) const {
     const PairTask task = job.tasks[index / job.draws.rows];
     const std::size_t tree = index % job.draws.rows;
     auto* const points = reinterpret_cast<Point*>(scratch);
-    team.each([&](int lane) {
-      for (int k = lane; k < task.sample_size; k += width) {
-        points[k] = {job.samples(task.x_sample + tree, k), job.samples(task.y_sample + tree, k)};
-      }
-    });
+    for (int k = warp.lane; k < task.sample_size; k += width) {
+      points[k] = {job.samples(task.x_sample + tree, k), job.samples(task.y_sample + tree, k)};
+    }
 
     auto* const buckets = reinterpret_cast<Bucket*>(points + 2 * job.samples.columns);
-    WarpGrower<Team> grower(team, trees, index, points, buckets, task.sample_size);
+    WarpGrower grower(warp, trees, index, points, buckets, task.sample_size);
     const TreeShape shape =
         grow_tree(grower, {job.draws.row(tree), job.leaf_depths, task.depth_limit});
-    team.once([&] { trees.shapes[index] = shape; });
+    if (warp.lane == 0) trees.shapes[index] = shape;
   }
 };
 
@@ -195,10 +176,9 @@ struct ScoreQueries : WarpKernel {
     return job.task_count * divide_up(job.queries.columns, per_team);
   }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* /*scratch*/) const {
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* /*scratch*/) const {
     const std::size_t runs = divide_up(job.queries.columns, per_team);
-    team.each([&](int lane) { score(index / runs, index % runs * per_team + lane); });
+    score(index / runs, index % runs * per_team + warp.lane);
   }
 
  private:
@@ -208,7 +188,7 @@ struct ScoreQueries : WarpKernel {
     Ints slot;
   };
 
-  LPX_RULE void score(std::size_t task_index, std::size_t first) const {
+  LPX_DEVICE void score(std::size_t task_index, std::size_t first) const {
     const PairTask task = job.tasks[task_index];
     Query queries[per_lane];
     LPX_UNROLL
@@ -238,7 +218,7 @@ struct ScoreQueries : WarpKernel {
     }
   }
 
-  LPX_RULE void descend(std::size_t tree, Query* queries) const {
+  LPX_DEVICE void descend(std::size_t tree, Query* queries) const {
     LPX_UNROLL
     for (int k = 0; k < per_lane; ++k) {
       queries[k].staying = 1;
@@ -258,7 +238,7 @@ struct ScoreQueries : WarpKernel {
   }
 
   template <Boxes Kind>
-  LPX_RULE void pass_level(std::size_t start, Query* queries) const {
+  LPX_DEVICE void pass_level(std::size_t start, Query* queries) const {
     const Box* const boxes = trees.boxes + start;
     const Fork* const forks = trees.forks + start;
     LPX_UNROLL
@@ -286,7 +266,7 @@ struct ScoreByNeighbours {
 
   [[nodiscard]] LPX_RULE std::size_t count() const { return job.task_count * job.queries.columns; }
 
-  LPX_RULE void operator()(std::size_t index) const {
+  LPX_DEVICE void operator()(std::size_t index) const {
     const PairTask task = job.tasks[index / job.queries.columns];
     const std::size_t query = index % job.queries.columns;
     job.scores(query, task.pair) = neighbour_score(job, task, job.queries(task.x_query, query),
@@ -302,24 +282,21 @@ struct ScoreRows : WarpKernel {
   [[nodiscard]] std::size_t teams() const { return divide_up(job.rows.columns, width); }
   [[nodiscard]] std::size_t scratch_bytes() const { return split_slots * width * sizeof(float); }
 
-  template <class Team>
-  LPX_RULE void operator()(const Team& team, std::size_t index, std::byte* scratch) const {
-    team.each([&](int lane) {
-      const std::size_t row = index * width + lane;
-      if (row >= job.rows.columns) return;
-      float* const weights = reinterpret_cast<float*>(scratch) + lane;
-      weights[0] = 1;
-      float path_sum = 0;
-      for (std::size_t k = 0; k < job.split_count; ++k) {
-        const Split split = job.splits[k];
-        float left = 0, right = 0;
-        pass_split(split, job.rows(split.feature, row), weights[split.slot * width], left, right,
-                   path_sum);
-        weights[split.left_slot * width] = left;
-        weights[split.right_slot * width] = right;
-      }
-      job.scores[row] = exp_of(path_sum * job.exponent);
-    });
+  LPX_DEVICE void operator()(Warp warp, std::size_t index, std::byte* scratch) const {
+    const std::size_t row = index * width + warp.lane;
+    if (row >= job.rows.columns) return;
+    float* const weights = reinterpret_cast<float*>(scratch) + warp.lane;
+    weights[0] = 1;
+    float path_sum = 0;
+    for (std::size_t k = 0; k < job.split_count; ++k) {
+      const Split split = job.splits[k];
+      float left = 0, right = 0;
+      pass_split(split, job.rows(split.feature, row), weights[split.slot * width], left, right,
+                 path_sum);
+      weights[split.left_slot * width] = left;
+      weights[split.right_slot * width] = right;
+    }
+    job.scores[row] = exp_of(path_sum * job.exponent);
   }
 };
 

@@ -2,7 +2,7 @@
 
 // The inner loops of rotation and selection: one point or outlier a thread.
 
-#include "cuda/kernel.hpp"
+#include "cuda/kernel.cuh"
 
 namespace lpexplain::gpu {
 
@@ -11,7 +11,7 @@ struct FindNearestAxis {
 
   [[nodiscard]] LPX_RULE std::size_t count() const { return job.points.columns; }
 
-  LPX_RULE void operator()(std::size_t point) const {
+  LPX_DEVICE void operator()(std::size_t point) const {
     Ints nearest = 0;
     float slope = 0;
     nearest_axis(
@@ -27,7 +27,7 @@ struct FillLevel {
 
   [[nodiscard]] LPX_RULE std::size_t count() const { return job.pairs.columns; }
 
-  LPX_RULE void operator()(std::size_t outlier) const {
+  LPX_DEVICE void operator()(std::size_t outlier) const {
     const std::int32_t group = std::max(job.groups[outlier], 0);
     Filling filling(job.levels[outlier], job.steps[group]);
     for (std::size_t rank = 0; rank < job.pairs.rows; ++rank) {
