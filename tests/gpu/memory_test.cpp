@@ -130,6 +130,7 @@ TEST(SmallGpu, LeavesTheRestOfItsRowsToTheCpuIfItFails) {
   std::vector<std::string> notices;
   context.on_notice = [&](std::string_view text) { notices.emplace_back(text); };
   {
+    // It passes its self-check, and crashes in the middle of the job.
     const test::ScopedVariable crash(simulator::variable::sound_launches, "100");
     EXPECT_EQ(make_model(explanation, context).to_json(), expected.to_json());
   }
