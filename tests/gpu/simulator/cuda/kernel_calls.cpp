@@ -40,7 +40,8 @@ std::string_view embedded_ptx(const __fatBinC_Wrapper_t& wrapper) {
 void load(Device& device, Program program) {
   device.architecture = program.architecture;
   for (Kernel& kernel : program.kernels) {
-    KernelCounts& counts = device.statistics.kernels.emplace_back(kernel.name).counts;
+    device.statistics.kernels.push_back({kernel.name, {}});
+    KernelCounts& counts = device.statistics.kernels.back().counts;
     counts.reached.resize(kernel.code.size());
     const std::size_t limit = default_shared_bytes - kernel.static_shared_bytes;
     device.kernels.push_back({std::move(kernel), counts, limit});
