@@ -13,17 +13,30 @@
 #include <vector>
 
 #include "lpexplain/matrix.hpp"
+#include "lpexplain/table.hpp"
 
 namespace lpexplain {
 
-enum class ColumnKind : std::uint8_t {
-  category,  ///< One of a set of values.
-  number,    ///< Gaussian within each class.
-  text,      ///< A bag of words: lower-cased runs of two or more letters, digits or underscores.
-  tokens,    ///< A bag of the caller's own tokens, with spaces between them.
+/// How the classifier takes a column: by its type, of which it knows three. A number is Gaussian
+/// within each class, and a category is one of a set of values. Text is a bag of words: lower-cased
+/// runs of two or more letters, digits or underscores.
+struct ColumnKind {
+  constexpr ColumnKind(ColumnType of = ColumnType::category, bool cut_at_spaces = false)
+      : type(of), own_tokens(cut_at_spaces) {}
+  bool operator==(const ColumnKind&) const = default;
+
+  ColumnType type;
+  bool own_tokens;  ///< The text is the caller's own tokens, with spaces between them.
+
+  static const ColumnKind category, number, text, tokens;
 };
 
-/// The enumerator's name.
+inline constexpr ColumnKind ColumnKind::category{ColumnType::category};
+inline constexpr ColumnKind ColumnKind::number{ColumnType::number};
+inline constexpr ColumnKind ColumnKind::text{ColumnType::text};
+inline constexpr ColumnKind ColumnKind::tokens{ColumnType::text, true};
+
+/// The name of its type, or "tokens".
 std::string_view column_kind_name(ColumnKind kind);
 
 struct BayesColumn {
@@ -72,7 +85,7 @@ struct Evidence {
 
 /// A naive Bayes classifier over any mix of categories, numbers and text.
 ///
-///     NaiveBayes model({{"subject", ColumnKind::text}, {"links", ColumnKind::number}});
+///     NaiveBayes model({{"subject", ColumnType::text}, {"links", ColumnType::number}});
 ///     model.learn({"Cheap pills", 12}, "spam");
 ///     model.learn({"Lunch on Friday?", 0}, "ham");
 ///     model.predict({"cheap lunch", {}}).probability;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,12 +23,22 @@ namespace lpexplain {
 
 struct TrainOptions {
   std::string label;  ///< The column of classes. Rows without one are passed over.
-  /// By default, every column but the label and those that look like ids.
+  /// By default, every number, category and text but the label.
   ColumnOptions columns;
-  /// Columns to use as the kind given. The others' kinds follow from their first values.
+  /// Columns to use as the kind given. The others have the types that every command gives them.
   std::vector<BayesColumn> kinds;
   BayesOptions classifier;
 };
+
+struct BayesColumns {
+  std::vector<BayesColumn> used;  ///< In the table's order. There may be none.
+  std::vector<SkippedColumn> skipped;
+};
+
+/// Which of a table's columns `train_bayes` learns from. The label may be left empty. Throws
+/// InputError if a named column is absent.
+BayesColumns choose_bayes_columns(std::span<const TypedColumn> columns,
+                                  const TrainOptions& options);
 
 struct Training {
   NaiveBayes classifier;

@@ -17,16 +17,38 @@
 
 namespace lpexplain {
 
-enum class CellType : std::uint8_t {
-  number,
-  time,      ///< Of day, in hours.
-  date,      ///< In days since 1970-01-01 00:00.
-  flag,      ///< 0 or 1, which read as the words False and True.
-  text,      ///< Read as a file's cells are, so it may turn out to be numbers or dates.
-  category,  ///< Text that is never taken for a measurement.
+/// A frame column's type, and how its cells are stored. A ColumnType alone will do: numbers and
+/// times are then values, and the other types text.
+struct CellType {
+  enum class Storage : std::uint8_t {
+    values,      ///< Of a time, in days since 1970-01-01 00:00.
+    hours,       ///< Values that are times of day.
+    bits,        ///< Values of 0 or 1, which read as False and True.
+    strings,     ///< Text that is never taken for a measurement.
+    file_cells,  ///< Text that is read as a file's is, so it may turn out to be of any type.
+  };
+
+  constexpr CellType(ColumnType declared, Storage stored) : type(declared), storage(stored) {}
+  constexpr CellType(ColumnType declared = ColumnType::number)
+      : CellType(declared, declared == ColumnType::number || declared == ColumnType::time
+                               ? Storage::values
+                               : Storage::strings) {}
+  bool operator==(const CellType&) const = default;
+
+  ColumnType type;  ///< Numbers may yet turn out to be ids or timestamps, as in a file.
+  Storage storage;
+
+  static const CellType number, time, date, flag, text, category;
 };
 
-constexpr bool holds_text(CellType type) { return type >= CellType::text; }
+inline constexpr CellType CellType::number{ColumnType::number};
+inline constexpr CellType CellType::time{ColumnType::number, Storage::hours};
+inline constexpr CellType CellType::date{ColumnType::time};
+inline constexpr CellType CellType::flag{ColumnType::category, Storage::bits};
+inline constexpr CellType CellType::text{ColumnType::text, Storage::file_cells};
+inline constexpr CellType CellType::category{ColumnType::category};
+
+constexpr bool holds_text(CellType type) { return type.storage >= CellType::Storage::strings; }
 
 /// One column's cells, in whatever form the caller has them. Any thread may read them.
 class FrameCells {
@@ -61,7 +83,11 @@ using FrameStream = std::function<std::optional<Frame>()>;
 Dataset read_frames(std::vector<Frame> frames, const ReadOptions& options = {},
                     const Context& context = {});
 
-/// The same for a stream of any length. It is read once, and waits in a temporary file.
+/// The types that `read_frames` finds for the columns.
+std::vector<TypedColumn> frame_types(std::vector<Frame> frames, const FormatOptions& options = {},
+                                     const Context& context = {});
+
+/// As `read_frames`, for a stream of any length. It is read once, and waits in a temporary file.
 Dataset read_stream(const FrameStream& next, const ReadOptions& options = {},
                     const Context& context = {});
 

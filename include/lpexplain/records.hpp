@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,6 +20,12 @@ struct RecordsInfo {
 
 /// Consecutive rows of text. Valid during the call that it is passed to.
 struct RecordBatch {
+  /// What the scan has found out about a column already.
+  struct Known {
+    std::span<const double> numbers;  ///< As Records::read_numbers gives them; or empty.
+    bool none_missing = false;
+  };
+
   RowNumber first_row = 0;
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -30,14 +35,15 @@ struct RecordBatch {
   std::span<const RowNumber> lines;
   /// Memory that holds most of the cells, for reading them in bulk. May be empty.
   std::string_view text;
+  std::span<const Known> known;  ///< One for each column; or empty.
 
   [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const {
     return cells[row * columns + column];
   }
 };
 
-/// Rows of text cells that can be read more than once, for categories and free text.
-/// `read_records` opens a file as such.
+/// A table's cells as they are written, before its columns have roles: for what needs free text, or
+/// must start on the first rows before the last are known. `read_records` opens a file as such.
 class Records {
  public:
   /// Takes several batches at once, in row order, so that it can give each to a thread. The cuts
@@ -51,33 +57,29 @@ class Records {
   /// Shows `visit` every row, in row order, on the calling thread.
   virtual void scan(const Context& context, const Visitor& visit) const = 0;
 
+  /// As `scan`, but `visit` may be empty. Gives each column's type, as a Table of these rows has
+  /// it.
+  [[nodiscard]] virtual std::vector<TypedColumn> scan_types(const Context& context,
+                                                            const Visitor& visit) const;
+  /// A guess at those types, from the first rows. The default scans all.
+  [[nodiscard]] virtual std::vector<TypedColumn> first_types(const Context& context) const;
+
   /// Whether `cell` stands for no value. Safe on any thread.
   [[nodiscard]] virtual bool is_missing(std::string_view cell) const = 0;
 
-  /// `cell` as `column` spells numbers; a time of day is in hours. Empty unless it is a finite
-  /// number that is not missing. For telling what a column holds: the first rows alone say what
-  /// 1,234 means. Safe on any thread.
+  /// `cell` as `column` spells numbers: a time of day is in hours, and in a column of dates a date
+  /// is in days. Empty unless it is finite and not missing. The first rows alone say what 1,234
+  /// means. Safe on any thread.
   [[nodiscard]] virtual std::optional<double> number(std::size_t column,
                                                      std::string_view cell) const = 0;
 
   /// `number` of every cell in `columns`, column by column, with NaN for none. Here the whole
   /// table says what 1,234 means, and InputError is thrown if it does not. Safe on any thread.
   virtual void read_numbers(const RecordBatch& batch, std::span<const std::size_t> columns,
-                            double* values) const {
-    for (const std::size_t column : columns) {
-      for (std::size_t row = 0; row < batch.rows; ++row) {
-        *values++ = number(column, batch.cell(row, column))
-                        .value_or(std::numeric_limits<double>::quiet_NaN());
-      }
-    }
-  }
+                            double* values) const;
 
   /// Empties the cells that are missing. Safe on any thread.
-  virtual void clear_missing(std::span<std::string_view> cells) const {
-    for (std::string_view& cell : cells) {
-      if (is_missing(cell)) cell = {};
-    }
-  }
+  virtual void clear_missing(std::span<std::string_view> cells) const;
 
  protected:
   Records() = default;

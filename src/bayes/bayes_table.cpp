@@ -14,7 +14,6 @@
 #include "base/number_text.hpp"
 #include "base/progress.hpp"
 #include "base/threads.hpp"
-#include "bayes/column_choice.hpp"
 #include "bayes/table_pass.hpp"
 #include "bayes/tokens.hpp"
 #include "lpexplain/error.hpp"
@@ -56,6 +55,7 @@ struct LearnedFolds {
   std::vector<NaiveBayes> classifiers;  ///< Each from its own fold's rows.
   std::int64_t unlabelled = 0;
   std::vector<Note> notes;
+  BayesColumns columns;  ///< As the whole table showed that they should be.
 };
 
 LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>& columns,
@@ -65,7 +65,8 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
   const std::size_t label_column = find_column(records.info().columns, options.label);
   // Each lane has classifiers of its own, and many copies of a vocabulary would not fit the cache.
   const bool has_text = std::ranges::count(columns, ColumnKind::text, &BayesColumn::kind) > 0;
-  const TablePass pass{records, columns, folds, has_text ? 4U : 16U};
+  std::vector<TypedColumn> types;
+  const TablePass pass{records, columns, folds, has_text ? 4U : 16U, &types};
   std::vector lanes(
       pass.lanes, LearnedFolds{std::vector(folds.count, NaiveBayes(columns, options.classifier))});
   std::vector<Note> notes = pass.run(context, [&](const RowSlice& slice) {
@@ -79,6 +80,7 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
     all.unlabelled += lane.unlabelled;
   }
   all.notes = std::move(notes);
+  all.columns = choose_bayes_columns(types, options);
   note_unlabelled(all.unlabelled, all.notes);
 
   std::set<std::string_view> classes;
@@ -92,6 +94,24 @@ LearnedFolds learn_folds(const Records& records, const std::vector<BayesColumn>&
   note_look_alikes(classes, all.notes);
   progress.finish();
   return all;
+}
+
+/// Learns by the types of the first rows, and again if the whole table overturns them.
+LearnedFolds learn_table(const Records& records, const TrainOptions& options,
+                         const FoldOptions& folds, const Context& context) {
+  BayesColumns columns = choose_bayes_columns(records.first_types(context), options);
+  if (columns.used.empty()) {
+    columns = choose_bayes_columns(records.scan_types(context, {}), options);
+  } else {
+    LearnedFolds learned = learn_folds(records, columns.used, options, folds, context);
+    if (learned.columns.used == columns.used) return learned;
+    columns = std::move(learned.columns);
+  }
+  if (columns.used.empty()) {
+    throw InputError(
+        "no column is left to learn from, once the label, ids, dates and empty ones are out");
+  }
+  return learn_folds(records, columns.used, options, folds, context);
 }
 
 std::size_t likeliest_class(std::span<const double> probabilities) {
@@ -186,9 +206,8 @@ std::string label_field(const std::string& label) {
 }  // namespace
 
 Training train_bayes(const Records& records, const TrainOptions& options, const Context& context) {
-  ColumnChoice choice = choose_bayes_columns(records, options, context);
-  LearnedFolds learned = learn_folds(records, choice.columns, options, one_fold, context);
-  return {std::move(learned.classifiers.front()), std::move(choice.skipped),
+  LearnedFolds learned = learn_table(records, options, one_fold, context);
+  return {std::move(learned.classifiers.front()), std::move(learned.columns.skipped),
           std::move(learned.notes)};
 }
 
@@ -242,9 +261,9 @@ Evaluation cross_validate_bayes(const Records& records, const TrainOptions& opti
   if (folds.count < 2 || folds.count > 100) {
     throw InputError(fmt::format("there must be from 2 to 100 folds, not {}", folds.count));
   }
-  ColumnChoice choice = choose_bayes_columns(records, options, context);
-  const LearnedFolds own = learn_folds(records, choice.columns, options, folds, context);
-  std::vector others(folds.count, NaiveBayes(choice.columns, options.classifier));
+  const LearnedFolds own = learn_table(records, options, folds, context);
+  std::vector others(folds.count,
+                     NaiveBayes(own.classifiers.front().columns(), options.classifier));
   with_threads(context.threads, [&] {
     parallel_for(folds.count, [&](std::size_t held_out) {
       for (std::size_t fold = 0; fold < folds.count; ++fold) {
@@ -254,7 +273,7 @@ Evaluation cross_validate_bayes(const Records& records, const TrainOptions& opti
   });
   Evaluation evaluation = test_folds(others, records, options.label, folds, context);
   evaluation.folds = folds.count;
-  evaluation.skipped_columns = std::move(choice.skipped);
+  evaluation.skipped_columns = own.columns.skipped;
   return evaluation;
 }
 

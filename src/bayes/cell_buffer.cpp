@@ -56,14 +56,22 @@ void CellBuffer::read(const RecordBatch& batch, StrayCells& strays) {
         strays.add(batch, row, number_sources_[k]);
     }
   }
+  // Row by row, as the cells lie in memory that another core may have written.
+  const std::size_t rows = rows_;
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::string_view* const cells = &batch.cells[row * batch.columns];
+    for (std::size_t k = 0; k < text_sources_.size(); ++k)
+      texts_[k * rows + row] = cells[text_sources_[k]];
+  }
   std::size_t done = 0;
   for (const BayesColumn& column : columns_) {
     if (column.kind == ColumnKind::number) continue;
     const std::span texts = std::span(texts_).subspan(done * rows_, rows_);
     const std::size_t source = text_sources_[done++];
-    for (std::size_t row = 0; row < texts.size(); ++row) texts[row] = batch.cell(row, source);
     // In free text, "null" is a word like any other.
-    if (column.kind == ColumnKind::category) records_.clear_missing(texts);
+    if (column.kind == ColumnKind::category &&
+        (batch.known.empty() || !batch.known[source].none_missing))
+      records_.clear_missing(texts);
   }
 }
 

@@ -25,17 +25,7 @@ typename Likelihood::Cells cells_for(const Likelihood& /*column*/, const ColumnC
 }  // namespace
 
 std::string_view column_kind_name(ColumnKind kind) {
-  switch (kind) {
-    case ColumnKind::category:
-      return "category";
-    case ColumnKind::number:
-      return "number";
-    case ColumnKind::text:
-      return "text";
-    case ColumnKind::tokens:
-      return "tokens";
-  }
-  return {};
+  return kind.own_tokens ? "tokens" : column_type_name(kind.type);
 }
 
 std::vector<std::size_t> NaiveBayes::State::admit_classes(
@@ -130,7 +120,13 @@ NaiveBayes::NaiveBayes(std::vector<BayesColumn> columns, const BayesOptions& opt
   }
   state_->likelihoods.reserve(state_->columns.size());
   for (const BayesColumn& column : state_->columns) {
-    if (column.kind == ColumnKind::number) {
+    const auto [type, own_tokens] = column.kind;
+    if (type == ColumnType::time || type == ColumnType::id ||
+        (own_tokens && type != ColumnType::text)) {
+      throw InputError(
+          fmt::format("column \"{}\" must be a number, a category or text", column.name));
+    }
+    if (type == ColumnType::number) {
       state_->likelihoods.emplace_back(Gaussian(options.variance_floor));
     } else {
       state_->likelihoods.emplace_back(Multinomial(column.kind, options.alpha));

@@ -63,7 +63,13 @@ std::vector<Note> TablePass::run(const Context& context,
       batches = batches.subspan(round);
     }
   };
-  with_threads(context.threads, [&] { records.scan(context, deal); });
+  with_threads(context.threads, [&] {
+    if (types == nullptr) {
+      records.scan(context, deal);
+    } else {
+      *types = records.scan_types(context, deal);
+    }
+  });
 
   StrayCells strays;
   for (const PassScratch& scratch : scratches) strays.add(scratch.strays);

@@ -34,11 +34,21 @@ void show_notes(const std::vector<Note>& notes, Console& console) {
   for (const Note& note : notes) console.notice(note.text);
 }
 
+/// A kind may be given to a list such as a,b, unless a column has that very name.
+TrainOptions with_lists_split(TrainOptions options, const Records& records) {
+  for (const auto& [list, kind] : std::exchange(options.kinds, {})) {
+    const bool is_one = look_up_column(records.info().columns, list).has_value();
+    for (const std::string& name : is_one ? std::vector{list} : CLI::detail::split(list, ','))
+      options.kinds.push_back({name, kind});
+  }
+  return options;
+}
+
 void run_bayes_train(const BayesRequest& request, Console& console) {
   OutputFile file(request.model, {request.table});
   const Context context = console.context();
   const auto records = read_records(request.table, request.format, context);
-  Training training = train_bayes(*records, request.training, context);
+  Training training = train_bayes(*records, with_lists_split(request.training, *records), context);
   show_notes(training.notes, console);
   const std::string summary = to_summary(training);
   const BayesModel model{std::move(training.classifier), MissingCells::of(request.format)};
@@ -60,7 +70,8 @@ void run_bayes_predict(const BayesRequest& request, Console& console) {
 Evaluation evaluation_of(const BayesRequest& request, const Context& context) {
   if (request.model.empty()) {
     const auto records = read_records(request.table, request.format, context);
-    return cross_validate_bayes(*records, request.training, request.folds, context);
+    return cross_validate_bayes(*records, with_lists_split(request.training, *records),
+                                request.folds, context);
   }
   const auto [classifier, missing] = load_model<BayesModel>(request.model, request.table);
   const auto records = read_records(request.table, missing.applied_to(request.format), context);
@@ -90,16 +101,17 @@ void add_label_option(CLI::App& command, TrainOptions& options) {
 
 void add_training_options(CLI::App& command, TrainOptions& options) {
   add_column_options(command, options.columns);
-  for (const auto& [kind, help] : {std::pair{ColumnKind::text, "Take this column as free text"},
-                                   {ColumnKind::category, "Take it as categories, numbers too"},
-                                   {ColumnKind::number, "Take it as numbers"},
-                                   {ColumnKind::tokens, "Take it as tags with spaces between"}}) {
+  for (const auto& [kind, help] :
+       {std::pair{ColumnKind::text, "Take these as free text"},
+        {ColumnKind::category, "Take these as categories, numbers too"},
+        {ColumnKind::number, "Take these as numbers"},
+        {ColumnKind::tokens, "Take these as tags with spaces between"}}) {
     const auto state_kind = [&options, stated = kind](const CLI::results_t& names) {
       for (const std::string& name : names) options.kinds.push_back({name, stated});
       return true;
     };
     command.add_option(fmt::format("--{}", column_kind_name(kind)), state_kind, help)
-        ->type_name("COL")
+        ->type_name("A,B")
         ->take_all()
         ->group("Which columns");
   }

@@ -44,6 +44,7 @@ void write_scores(const Detection& detection, OutputFile& output) {
 void tell_reading(const TableInfo& table, Console& console) {
   for (const Note& note : table.notes) console.notice(note.text);
   std::vector<std::string> skipped;
+  for (const std::string& name : table.categories) skipped.push_back(name + " (category)");
   for (const SkippedColumn& column : table.skipped_columns) {
     skipped.push_back(fmt::format("{} ({})", column.name, column.reason));
   }
@@ -73,6 +74,7 @@ void add_detect_command(CLI::App& app, Console& console) {
   CLI::App& command = *app.add_subcommand("detect", "Score every row, as CSV: row,score,outlier");
   command.add_option("TABLE", request->table, "A file, or - for standard input")->required();
   add_column_options(command, request->reading.columns);
+  add_type_options(command, request->reading.columns);
   add_format_options(command, request->reading.format);
   for (CLI::Option* option : {
            command.add_option("--method", request->method, "paper flags every score above 0.5")

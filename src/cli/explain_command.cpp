@@ -60,6 +60,11 @@ void add_explain_command(CLI::App& app, Console& console) {
   CLI::App& command = *app.add_subcommand("explain", "Group the outliers, with plots and reasons");
   command.add_option("TABLE", request->table, "A file, or - for standard input")->required();
   add_table_options(command, request->reading);
+  command
+      .add_option("--describe", request->reading.columns.describe,
+                  "Count each group by this column")
+      ->type_name("COL")
+      ->group("Which columns");
   add_method_options(command, request->method);
   add_output_options(command, request->output);
   command.add_option("--model", request->model, "For `assign`; it holds rows of the table")

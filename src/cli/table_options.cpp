@@ -67,6 +67,15 @@ void add_column_options(CLI::App& command, ColumnOptions& options) {
   }
 }
 
+void add_type_options(CLI::App& command, ColumnOptions& options) {
+  for (CLI::Option* option : {
+           add_name_list(command, "--category", options.categories, "Take these as categories"),
+           add_name_list(command, "--number", options.numbers, "Take these as numbers"),
+       }) {
+    option->group("Which columns");
+  }
+}
+
 void add_format_options(CLI::App& command, FormatOptions& options) {
   const auto set_order = [&options](const std::string& order) {
     options.date_order = order == "dmy" ? DateOrder::day_first : DateOrder::month_first;
@@ -103,6 +112,7 @@ void add_format_options(CLI::App& command, FormatOptions& options) {
 void add_table_options(CLI::App& command, ReadOptions& options) {
   add_outlier_options(command, options.outliers);
   add_column_options(command, options.columns);
+  add_type_options(command, options.columns);
   add_format_options(command, options.format);
 }
 

@@ -17,10 +17,13 @@ void add_outlier_options(CLI::App& command, OutlierOptions& options);
 /// --features, --ignore and --id.
 void add_column_options(CLI::App& command, ColumnOptions& options);
 
+/// --category and --number.
+void add_type_options(CLI::App& command, ColumnOptions& options);
+
 /// --names, --missing, --encoding, --delimiter and the other facts about a file.
 void add_format_options(CLI::App& command, FormatOptions& options);
 
-/// All three.
+/// All four.
 void add_table_options(CLI::App& command, ReadOptions& options);
 
 }  // namespace lpexplain::cli

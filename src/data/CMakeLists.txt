@@ -4,11 +4,17 @@ target_link_libraries(lpexplain PRIVATE $<BUILD_INTERFACE:tsl::robin_map>)
 lpexplain_sources(lpexplain
   array_table.cpp
   category_coder.cpp
+  column_names.cpp
+  column_profile.cpp
+  column_type.cpp
+  column_wishes.cpp
   find_column.cpp
   predicate.cpp
   reason_kind.cpp
+  records.cpp
   row_sample.cpp
   rule_text.cpp
   table.cpp
   usable_columns.cpp
-  vocabulary.cpp)
+  vocabulary.cpp
+  word_sample.cpp)

@@ -55,10 +55,7 @@ lpexplain_sources(lpexplain_io
   source/source.cpp
   table/block_parser.cpp
   table/missing_codes.cpp
-  table/names.cpp
-  table/profile.cpp
   table/reader.cpp
-  table/record_numbers.cpp
   table/roles.cpp
   table/source_records.cpp
   table/source_table.cpp

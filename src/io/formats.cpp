@@ -71,7 +71,7 @@ void rename_columns(SourceInfo& info, std::vector<std::string> names) {
            count_text(static_cast<RowNumber>(width), "column"));
   }
   std::vector<SourceColumn> columns = name_columns(names);
-  for (std::size_t k = 0; k < width; ++k) columns[k].declared_text = info.columns[k].declared_text;
+  for (std::size_t k = 0; k < width; ++k) columns[k].declared = info.columns[k].declared;
   info.columns = std::move(columns);
   if (!info.label_column.empty()) info.label_column = info.columns.back().name;
 }

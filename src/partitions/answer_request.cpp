@@ -27,18 +27,18 @@ class PartitionValues final : public Table {
   PartitionValues(const Frame& partition, const json& request, RowNumber first_row = 0)
       : slices_(io::slice_up(partition)),
         parser_(parser_for(request)),
-        fields_(request.at("fields").get<std::vector<io::Field>>()),
+        fields_(request.at("fields").get<io::Fields>()),
         first_row_(first_row) {
     info_.rows = static_cast<RowNumber>(partition.rows);
-    info_.features.resize(fields_.size());
+    info_.features.resize(fields_.numbers.size());
+    info_.categories.resize(fields_.categories.size());
   }
 
   [[nodiscard]] const TableInfo& info() const override { return info_; }
 
-  void scan(const Context& context, std::span<const std::size_t> features,
+  void scan(const Context& context, std::span<const ColumnNumber> columns,
             const Visitor& visit) const override {
-    std::vector<io::Field> fields;
-    for (const std::size_t feature : features) fields.push_back(fields_.at(feature));
+    const auto [fields, category_fields] = fields_.pick(columns);
     io::Block block;
     for (const io::Slice& slice : slices_) {
       check_stop(context);
@@ -47,6 +47,8 @@ class PartitionValues final : public Table {
       parser_.read(block, fields, values.cells().data(), slice.rows);
       Batch batch{first_row_ + static_cast<RowNumber>(slice.first), slice.rows};
       for (std::size_t k = 0; k < fields.size(); ++k) batch.columns.emplace_back(values.row(k));
+      const std::vector<CategoryCells> categories = parser_.read(block, category_fields);
+      batch.categories = categories;
       visit(batch);
     }
   }
@@ -54,7 +56,7 @@ class PartitionValues final : public Table {
  private:
   std::vector<io::Slice> slices_;
   io::BlockParser parser_;
-  std::vector<io::Field> fields_;
+  io::Fields fields_;
   RowNumber first_row_;
   TableInfo info_;
 };
@@ -74,7 +76,8 @@ json describe(const Frame& partition) {
 }
 
 json profile(const Frame& partition, const json& request, const Context& context) {
-  const io::BlockParser parser = parser_for(request);
+  io::BlockParser parser = parser_for(request);
+  request.at("samples_words").get_to(parser.samples_words);
   std::vector<io::Profile> whole(partition.columns.size()), profiles;
   std::vector<double> values;
   io::Block block;
@@ -89,17 +92,19 @@ json profile(const Frame& partition, const json& request, const Context& context
   Frame watched{partition.rows, std::vector<FrameColumn>(whole.size())};
   for (const std::size_t column : request.at("watched"))
     watched.columns.at(column) = partition.columns[column];
-  return {{"profiles", to_blob<io::Profile>(whole)}, {"watched", packed_item(watched)}};
+  return {{"profiles", whole}, {"watched", packed_item(watched)}};
 }
 
-json all_values(const Table& table, const Context& context) {
-  Matrix<double> values(table.info().features.size(), table.info().rows);
-  table.scan(context, count_to<std::size_t>(values.rows()), [&](const Batch& batch) {
-    for (std::size_t k = 0; k < values.rows(); ++k) {
-      std::ranges::copy(batch.columns[k], &values(k, batch.first_row));
-    }
+json all_batches(const Table& table, const Context& context) {
+  json batches = json::array();
+  const auto columns = count_to<ColumnNumber>(table.info().described_number());
+  table.scan(context, columns, [&](const Batch& batch) {
+    json numbers = json::array();
+    for (const std::span<const double> values : batch.columns) numbers.push_back(to_blob(values));
+    batches.push_back(
+        {{"rows", batch.rows}, {"columns", numbers}, {"categories", batch.categories}});
   });
-  return {{"values", to_blob<double>(values.cells())}};
+  return {{"batches", std::move(batches)}};
 }
 
 json edge_rows(const Frame& partition, const json& request, const Context& context) {
@@ -121,7 +126,7 @@ json answer(const Frame& partition, const json& request, const Context& context)
     case Task::profile:
       return profile(partition, request, context);
     case Task::scan:
-      return all_values(PartitionValues(partition, request), context);
+      return all_batches(PartitionValues(partition, request), context);
     case Task::count: {
       const std::vector<RowFilter> filters = request.at("filters");
       return {{"counts", PartitionValues(partition, request).count(context, filters)}};

@@ -6,16 +6,31 @@
 #include <cstdint>
 
 #include "io/table/block_parser.hpp"
-#include "lpexplain/read.hpp"
+#include "lpexplain/frame.hpp"
 #include "persist/fields.hpp"
 
 namespace lpexplain {
 
 LPX_FIELDS(FormatOptions, decimal, date_order, missing, default_missing)
+LPX_FIELDS(CellType, type, storage)
+LPX_FIELDS(CategoryCells, values, codes)
+LPX_FIELDS(Tally, count, first)
+LPX_FIELDS(Extreme, value, next, count)
+
+inline void to_json(nlohmann::json& json, const WordSample& words) {
+  json = {to_blob<WordSample::Cell>(words.first), to_blob<WordSample::Value>(words.drawn)};
+}
+inline void from_json(const nlohmann::json& json, WordSample& words) {
+  words.first = from_blob<WordSample::Cell>(json.at(0));
+  words.drawn = from_blob<WordSample::Value>(json.at(1));
+}
 
 namespace io {
 LPX_FIELDS(Spelling, decimal, order, dotted_times, compact_dates, unit)
-LPX_FIELDS(Field, column, kind)
+LPX_FIELDS(Field, column, form)
+LPX_FIELDS(CategoryField, column, by_value)
+LPX_FIELDS(Fields, numbers, categories)
+LPX_FIELDS(Profile, forms, low, high, whole, rising, words, clues)
 }  // namespace io
 
 namespace remote {
@@ -24,9 +39,10 @@ enum class Task : std::uint8_t {
   describe,  ///< Gives "rows", "names" and "types".
   pick,      ///< Takes "rows". Gives them "packed".
   // These also take "format" and "spellings".
-  profile,  ///< Takes "watched". Gives "profiles", and those columns packed as "watched".
+  profile,  ///< Takes "watched" and "samples_words". Gives "profiles", and those columns packed as
+            ///< "watched".
   // These also take "fields" and "first_row".
-  scan,   ///< Gives "values", field by field.
+  scan,   ///< Gives "batches", each with "rows", "columns" and "categories".
   count,  ///< Takes "filters". Gives "counts".
   score,  ///< Takes "detector". Gives "scores".
   edge,   ///< Takes "explanation". Gives the "rows" of the partition's sparse edge.

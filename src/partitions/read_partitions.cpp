@@ -3,7 +3,7 @@
 #include "base/lists.hpp"
 #include "base/progress.hpp"
 #include "io/frame/frame_rows.hpp"
-#include "io/table/open.hpp"
+#include "io/table/source_table.hpp"
 #include "lpexplain/saved.hpp"
 #include "partitions/remote_reader.hpp"
 
@@ -39,13 +39,9 @@ class RemoteTable final : public PartitionedTable {
  public:
   /// `table` owns `reader`.
   RemoteTable(std::unique_ptr<Table> table, const RemoteReader& reader)
-      : table_(std::move(table)), reader_(reader) {
-    const std::vector<std::string> names = reader.info().names();
-    for (const std::string& feature : table_->info().features) {
-      const std::size_t column = find_column(names, feature);
-      fields_.push_back({column, reader.profile(column).main_kind()});
-    }
-  }
+      : table_(std::move(table)),
+        reader_(reader),
+        fields_(dynamic_cast<const io::SourceTable&>(*table_).fields()) {}
 
   [[nodiscard]] const TableInfo& info() const override { return table_->info(); }
 
@@ -62,6 +58,11 @@ class RemoteTable final : public PartitionedTable {
   [[nodiscard]] std::vector<RowLabel> label(const Context& context,
                                             std::span<const RowNumber> rows) const override {
     return table_->label(context, rows);
+  }
+
+  [[nodiscard]] RowDetails details(const Context& context,
+                                   std::span<const RowNumber> rows) const override {
+    return table_->details(context, rows);
   }
 
   [[nodiscard]] std::vector<RowNumber> count(const Context& /*context*/,
@@ -101,7 +102,7 @@ class RemoteTable final : public PartitionedTable {
  private:
   std::unique_ptr<Table> table_;
   const RemoteReader& reader_;
-  std::vector<io::Field> fields_;
+  const io::Fields& fields_;
 };
 
 Dataset read_remote(RemoteParts parts, const ReadOptions& options, const Context& context) {

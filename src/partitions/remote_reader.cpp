@@ -46,7 +46,7 @@ RemoteParts::RemoteParts(Partitions partitions) : partitions_(std::move(partitio
     const json reply = json::from_cbor(bytes);
     Frame shape{reply.at("rows")};
     for (std::size_t k = 0; k < reply.at("names").size(); ++k) {
-      shape.columns.push_back({reply["names"][k], reply.at("types").at(k)});
+      shape.columns.push_back({reply["names"][k], reply.at("types").at(k).get<CellType>()});
     }
     if (parts_.empty()) info_ = io::describe_columns(shape);
     if (shape.rows == 0) return;
@@ -96,18 +96,18 @@ RemoteReader::RemoteReader(RemoteParts parts, const FormatOptions& options,
     : TableReader(std::make_unique<HeadSource>(parts), options),
       parts_(std::move(parts)),
       options_(options) {
-  settle(options, [&] {
-    forget_blocks();
+  settle([&] {
     std::size_t index = 0;
-    ask(Task::profile, {}, {{"watched", choice.watched_columns()}},
+    ask(Task::profile, {},
+        {{"watched", choice.watched_columns()}, {"samples_words", parser().samples_words}},
         [&](const auto& part, const json& reply) {
-          add_block(part.rows, from_blob<io::Profile>(reply.at("profiles")));
+          add_block(part.rows, reply.at("profiles").get<std::vector<io::Profile>>());
           choice.observe(index++, io::as_block(io::unpack(item_bytes(reply.at("watched")))));
         });
   });
 }
 
-void RemoteReader::ask(Task task, std::span<const io::Field> fields, json request,
+void RemoteReader::ask(Task task, const io::Fields& fields, json request,
                        const RemoteParts::OnReply& read) const {
   request["task"] = task;
   request["format"] = options_;
@@ -116,15 +116,18 @@ void RemoteReader::ask(Task task, std::span<const io::Field> fields, json reques
   parts_.ask_all(std::move(request), read);
 }
 
-void RemoteReader::scan(const Context& /*context*/, std::span<const io::Field> fields,
+void RemoteReader::scan(const Context& /*context*/, const io::Fields& fields,
                         const Table::Visitor& visit) const {
   ask(Task::scan, fields, {}, [&](const auto& part, const json& reply) {
-    const std::vector<double> values = from_blob<double>(reply.at("values"));
-    Batch batch{part.first_row, part.rows};
-    for (std::size_t k = 0; k < fields.size(); ++k) {
-      batch.columns.push_back(std::span(values).subspan(k * part.rows, part.rows));
+    RowNumber first_row = part.first_row;
+    for (const json& sent : reply.at("batches")) {
+      std::vector<std::vector<double>> numbers;
+      for (const json& values : sent.at("columns")) numbers.push_back(from_blob<double>(values));
+      const std::vector<CategoryCells> categories = sent.at("categories");
+      const Batch batch{first_row, sent.at("rows"), {numbers.begin(), numbers.end()}, categories};
+      visit(batch);
+      first_row += static_cast<RowNumber>(batch.rows);
     }
-    visit(batch);
   });
 }
 
@@ -133,7 +136,7 @@ Matrix<double> RemoteReader::fetch(const Context& context, std::span<const io::F
   Matrix<double> values(rows.size(), fields.size());
   visit_rows(context, rows, [&](std::size_t position, const io::Block& block, std::size_t row) {
     for (std::size_t k = 0; k < fields.size(); ++k)
-      values(position, k) = value(block, row, fields[k]);
+      values(position, k) = parser().value(block, row, fields[k]);
   });
   return values;
 }
@@ -147,7 +150,7 @@ void RemoteReader::visit_rows(const Context& /*context*/, std::span<const RowNum
   });
 }
 
-std::vector<RowNumber> RemoteReader::count(std::span<const io::Field> fields,
+std::vector<RowNumber> RemoteReader::count(const io::Fields& fields,
                                            std::span<const RowFilter> filters) const {
   std::vector<RowNumber> counts(filters.size());
   ask(Task::count, fields, {{"filters", filters}}, [&](const auto&, const json& reply) {
@@ -162,7 +165,7 @@ RowNumber RemoteReader::count_rows_with(const Context& /*context*/, double value
   RowFilter in_any;
   for (std::size_t k = 0; k < fields.size(); ++k)
     in_any.push_back({{k, Predicate::Test::at_least, value}, {k, Predicate::Test::at_most, value}});
-  return count(fields, {&in_any, 1}).front();
+  return count({{fields.begin(), fields.end()}}, {&in_any, 1}).front();
 }
 
 }  // namespace lpexplain::remote

@@ -44,7 +44,7 @@ class RemoteReader final : public io::TableReader {
  public:
   RemoteReader(RemoteParts parts, const FormatOptions& options, io::OutlierChoice& choice);
 
-  void scan(const Context& context, std::span<const io::Field> fields,
+  void scan(const Context& context, const io::Fields& fields,
             const Table::Visitor& visit) const override;
   [[nodiscard]] Matrix<double> fetch(const Context& context, std::span<const io::Field> fields,
                                      std::span<const RowNumber> rows) const override;
@@ -53,11 +53,11 @@ class RemoteReader final : public io::TableReader {
   void visit_rows(const Context& context, std::span<const RowNumber> rows,
                   const RowVisitor& visit) const override;
 
-  /// As Table::count, with positions in `fields`.
-  [[nodiscard]] std::vector<RowNumber> count(std::span<const io::Field> fields,
+  /// As Table::count, with the numbers of `fields`.
+  [[nodiscard]] std::vector<RowNumber> count(const io::Fields& fields,
                                              std::span<const RowFilter> filters) const;
   /// As RemoteParts::ask_all, for a task that reads `fields`.
-  void ask(Task task, std::span<const io::Field> fields, nlohmann::json request,
+  void ask(Task task, const io::Fields& fields, nlohmann::json request,
            const RemoteParts::OnReply& read) const;
 
  private:

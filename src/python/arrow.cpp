@@ -131,14 +131,14 @@ FrameColumn column_of(const ArrowSchema& schema, const ArrowArray& array, std::i
   if (std::string_view(schema.format) == "n") {
     column.cells = std::make_shared<FrameCells>();
   } else if (!column.cells) {
-    column = {"", CellType::category, text_cells([](std::size_t) { return "(not a value)"; })};
+    column = {"", ColumnType::text, text_cells([](std::size_t) { return "(not a value)"; })};
   } else if (array.null_count != 0 && array.buffers[0] != nullptr) {
     column.cells =
         with_gaps(column.cells, [buffers](std::size_t row) { return !buffers.bit(0, row); });
   }
   if (schema.dictionary != nullptr) {
     const FrameColumn values = column_of(*schema.dictionary, *array.dictionary, 0, owner);
-    column.type = holds_text(values.type) ? CellType::category : values.type;
+    column.type = values.type == CellType::text ? CellType::category : values.type;
     column.cells = coded_cells(column.cells, values.cells);
   }
   if (schema.name != nullptr) column.name = schema.name;

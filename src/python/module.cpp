@@ -45,5 +45,6 @@ NB_MODULE(core, module) {
   module.def("terminal_text", lpexplain::terminal_text);
   bind_tables(module);
   bind_results(module);
-  bind_estimators(module);
+  bind_forest(module);
+  bind_classifier(module);
 }

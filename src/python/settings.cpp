@@ -69,6 +69,10 @@ void take_reading(Keywords& keywords, ReadOptions& reading) {
   keywords.take("features", reading.columns.features);
   keywords.take("ignore", reading.columns.ignore);
   keywords.take("id", reading.columns.id);
+  keywords.take("category", reading.columns.categories);
+  keywords.take("number", reading.columns.numbers);
+  keywords.take("optional_categories", reading.columns.optional_categories);
+  keywords.take("describe", reading.columns.describe);
   keywords.take("missing", reading.format.missing);
   keywords.take("default_missing", reading.format.default_missing);
   keywords.take("label", reading.outliers.label);

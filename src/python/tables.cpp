@@ -166,14 +166,7 @@ void bind_tables(nb::module_& module) {
                         in_capsule<ArrowArray>(array, "arrow_array"));
   });
 
-  nb::class_<Frame>(module, "Frame")
-      .def_ro("rows", &Frame::rows)
-      .def_prop_ro("holds_numbers", [](const Frame& frame) {
-        std::vector<bool> numeric;
-        for (const FrameColumn& column : frame.columns)
-          numeric.push_back(column.type < CellType::flag);
-        return numeric;
-      });
+  nb::class_<Frame>(module, "Frame").def_ro("rows", &Frame::rows);
   module.def("make_frame", make_frame);
   module.def("arrow_frames", all_frames);
 

@@ -86,6 +86,14 @@ TEST_F(BayesCommand, ASpreadsheetsFileGivesTheSameModel) {
   EXPECT_EQ(read_file(model), clean);
 }
 
+TEST_F(BayesCommand, AKindGoesToAListUnlessAColumnHasThatName) {
+  const auto table = folder.write("codes.csv", "a,b,\"b,c\",c,y\n1,2,3,4,p\n5,6,7,8,q\n");
+  EXPECT_THAT(run_command({"bayes", "train", table, "--label=y", "--model", model, "--category=a,b",
+                           "--category=b,c"})
+                  .out,
+              HasSubstr("Categories: a, b, b,c.\nNumbers: c.\n"));
+}
+
 TEST_F(BayesCommand, EvaluatePrintsAccuracyAndAConfusionMatrix) {
   const CommandResult result =
       run_command({"bayes", "evaluate", parcels, "--label", "late", "--folds", "3"});

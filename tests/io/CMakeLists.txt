@@ -6,6 +6,7 @@ target_link_libraries(io_invariants PUBLIC lpexplain::io lpexplain_internal)
 
 lpexplain_test(io
   SOURCES
+    categories_test.cpp
     columns_test.cpp
     command_test.cpp
     formats_test.cpp
@@ -15,6 +16,7 @@ lpexplain_test(io
     reading.cpp
     records_test.cpp
     text_test.cpp
+    types_test.cpp
   LIBRARIES io_invariants test_command)
 # Its time goes into the library, and it compiles in half the time so.
 target_compile_options(io_test PRIVATE -O1)

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "io/cells/cell.hpp"
 #include "io/reading.hpp"
 
 namespace lpexplain::test {
@@ -25,11 +26,27 @@ TEST(Columns, IdsCountersAndTimestampsAreNoFeatures) {
         return fmt::format("{},{},{},north,{},{},{}", k + 1, k % 3, 1'710'460'800'000 + k * 77 % 30,
                            k % 7, k % 9, 40'000 + k % 5);
       }));
-  EXPECT_THAT(reading.skipped, ElementsAre("n: row counter", "machineId: id",
-                                           "created_at: timestamp", "site: text"));
+  EXPECT_THAT(reading.skipped,
+              ElementsAre("n: row counter", "machineId: id", "created_at: timestamp"));
   EXPECT_EQ(reading.info.features, (Strings{"humid", "UV index", "response time", "v"}));
   EXPECT_EQ(reading.info.time_column, "created_at");
   EXPECT_EQ(reading.labels[0].time, march_15_2024);
+}
+
+TEST(Columns, TheQuickWaysWithWordsAndDatesMissNothing) {
+  const io::CellReader reader({.missing = {"none", "1970-01-01"}});
+  for (const char* word : {"north", "medium size", "icmp", "Köln", "Москва", "A1"})
+    EXPECT_TRUE(reader.is_plain_word(word)) << word;
+  for (const char* other : {"", "NA", "None", "null ", "inf", "Infinity", "May 1 04", "€5", "∞"})
+    EXPECT_FALSE(reader.is_plain_word(other)) << other;
+  for (const char* date : {"2024-02-29", "2023-02-29", "2024-13-01", "1970-01-01", "2024-0x-01",
+                           "1969-12-31 23:59:60", "2024-03-15T25:07:09", "2024-03-15 10:60:00"}) {
+    const io::Cell quick = reader.read_fast(date, {}), full = reader.read(date, {});
+    EXPECT_EQ(quick.form, full.form) << date;
+    EXPECT_THAT(quick.value,
+                testing::Conditional(has_value(full.form), full.value, testing::IsNan()))
+        << date;
+  }
 }
 
 TEST(Columns, AnIdKeepsItsText) {
@@ -47,7 +64,8 @@ TEST(Columns, OptionsChooseThemInAnyLetterCase) {
   EXPECT_EQ(read_bytes(text, {.columns = {.ignore = {" LOAD"}}}).info.features, Strings{"Flow"});
   EXPECT_EQ(read_bytes(text, {.columns = {.id = "name"}}).labels[1].id, "y");
   EXPECT_THAT(refusal(text, {.columns = {.ignore = {"flux"}}}), HasSubstr("Name, id, Flow, Load"));
-  EXPECT_THAT(refusal(text, {.columns = {.features = {"Name"}}}), HasSubstr("no numbers"));
+  EXPECT_THAT(refusal(text, {.columns = {.features = {"Name"}}}),
+              HasSubstr("no column of numbers"));
 }
 
 TEST(Columns, DatesLabelRowsHoweverTheyAreSpelled) {

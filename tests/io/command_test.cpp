@@ -43,7 +43,7 @@ TEST(DetectCommand, ScoresEveryRowAndFlagsTheOddOne) {
   EXPECT_THAT(result.out, AllOf(StartsWith("row,score,outlier\n0,0."),
                                 testing::ContainsRegex("\n200,0\\.[89][0-9]*,1\n$")));
   EXPECT_EQ(std::count(result.out.begin(), result.out.end(), '\n'), 202);
-  EXPECT_THAT(result.err, AllOf(HasSubstr("site (text)"), HasSubstr("isolation forest")));
+  EXPECT_THAT(result.err, AllOf(HasSubstr("site (category)"), HasSubstr("isolation forest")));
 
   const CommandResult paper =
       run_command({"detect", "-", "--method", "paper"}, {.input = square_and_stray()});

@@ -49,8 +49,12 @@ void check_dataset(const Dataset& data) {
   });
   require(seen == rows.size(), "a scan ends early");
 
+  const RowDetails details = data.table->details({}, rows);
+  require(details.categories == data.table->Table::details({}, rows).categories,
+          "details and a scan differ");
+
   RowNumber line = 0;
-  for (const RowLabel& label : data.table->label({}, rows)) {
+  for (const RowLabel& label : details.labels) {
     require(label.line.value_or(line + 1) > line, "lines do not ascend");
     require(std::isfinite(label.time.value_or(0)), "a time is not finite");
     line = label.line.value_or(0);
@@ -69,10 +73,21 @@ void check_file(std::string_view input) {
   // Once a file is open, nothing may be refused.
   check_dataset(data);
   RowNumber rows = 0;
-  io::open_records(io::Bytes(std::string(input)), {}, {})->scan({}, [&](auto batches) {
+  const auto count_rows = [&](std::span<const RecordBatch> batches) {
     for (const RecordBatch& batch : batches) rows += static_cast<RowNumber>(batch.rows);
-  });
-  require(rows == data.table->info().rows, "records and table differ in rows");
+  };
+  const auto types =
+      io::open_records(io::Bytes(std::string(input)), {}, {})->scan_types({}, count_rows);
+  const TableInfo& info = data.table->info();
+  require(rows == info.rows, "records and table differ in rows");
+  for (const TypedColumn& column : types) {
+    const auto is_among = [&](const auto& names) {
+      return std::ranges::count(names, column.name) > 0;
+    };
+    require((!is_among(info.features) || column.type == ColumnType::number) &&
+                (!is_among(info.categories) || column.type == ColumnType::category),
+            "records and table differ in a type");
+  }
 }
 
 /// Cutting a file into blocks finds the same rows as splitting it whole.
@@ -100,9 +115,10 @@ void check_cell(std::string_view input) {
   const io::CellReader reader({});
   for (const char decimal : {'.', ','}) {
     const io::Cell cell = reader.read(input, {.decimal = decimal});
-    require(io::has_value(cell.kind) == std::isfinite(cell.value), "kind and value disagree");
+    require(has_value(cell.form) == std::isfinite(cell.value), "form and value disagree");
     require(same_value(reader.read_fast(input, {.decimal = decimal}).value, cell.value),
             "the fast path differs");
+    require(!reader.is_plain_word(input) || cell.form == CellForm::word, "a plain word is none");
     for (const io::Simd& set : sets) {
       double value = 0;
       set.read_decimals(text, cells, 1, std::array{io::DecimalColumn{0, decimal, &value}});

@@ -89,12 +89,12 @@ TEST(Simd, SearchesAgreeWithPlainLoops) {
       ASSERT_FALSE(set.is_plain_ascii(text.insert(size / 2, 1, size % 2 == 0 ? '\0' : '\xC3')));
 
       Numbers values(size);
-      io::Extreme expected;
+      Extreme expected;
       for (double& value : values) {
         value = random() % 50 == 0 ? NAN : static_cast<double>(random() % 40);
         expected.add(-value);
       }
-      const io::Extreme found = set.find_lowest(values, -1);
+      const Extreme found = set.find_lowest(values, -1);
       ASSERT_EQ(std::tie(found.value, found.next, found.count),
                 std::tie(expected.value, expected.next, expected.count));
       ASSERT_EQ(set.find_nan(values, 0),
@@ -160,14 +160,14 @@ TEST(Property, AnyTableComesBackExactlyAtAnyThreadCount) {
 TEST(Property, ValuesParsedAgainEqualThoseKeptInMemory) {
   Random random(3);
   const std::string text = write_random_table(random, 150'000).text;
-  const std::array<io::Field, 2> fields = {{{3}, {1}}};
+  const std::vector<io::Field> fields = {{3}, {1}};
   const auto read_with = [&](std::size_t kept_bytes) {
-    const io::TableReader reader(
-        io::open_source(io::Bytes(text), {}, {}), {}, {}, [](auto&&...) {}, kept_bytes);
+    io::TableReader reader(io::open_source(io::Bytes(text), {}, {}), {});
+    reader.read_through({}, {.kept_bytes = kept_bytes});
     const Matrix<double> fetched =
         reader.fetch({}, fields, std::array<RowNumber, 3>{0, 75'000, 149'999});
     Numbers values(fetched.cells().begin(), fetched.cells().end());
-    reader.scan({}, fields, [&](const Batch& batch) {
+    reader.scan({}, {.numbers = fields}, [&](const Batch& batch) {
       for (const auto column : batch.columns)
         values.insert(values.end(), column.begin(), column.end());
     });

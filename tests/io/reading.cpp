@@ -8,6 +8,16 @@
 
 namespace lpexplain::test {
 
+namespace {
+
+Strings texts_of(const CategoryCells& cells) {
+  Strings texts;
+  for (std::size_t k = 0; k < cells.codes.size(); ++k) texts.emplace_back(cells.text(k));
+  return texts;
+}
+
+}  // namespace
+
 Reading read_all(const Dataset& data, const Context& context) {
   Reading reading{.info = data.table->info(), .outliers = data.outliers};
   reading.columns.resize(reading.info.features.size());
@@ -17,8 +27,12 @@ Reading read_all(const Dataset& data, const Context& context) {
         reading.columns[k].push_back(std::isnan(value) ? gap : value);
     }
   });
-  reading.labels =
-      data.table->label(context, count_to<RowNumber>(static_cast<std::size_t>(reading.info.rows)));
+  const RowDetails details = data.table->details(
+      context, count_to<RowNumber>(static_cast<std::size_t>(reading.info.rows)));
+  reading.labels = details.labels;
+  for (const CategoryCells& cells : details.categories)
+    reading.categories.push_back(texts_of(cells));
+  reading.described = texts_of(details.described);
   for (const Note& note : reading.info.notes) {
     (note.level == Note::Level::warning ? reading.warnings : reading.notes) += note.text + '\n';
   }

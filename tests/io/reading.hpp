@@ -22,6 +22,8 @@ struct Reading {
   TableInfo info;
   std::vector<Numbers> columns;
   std::vector<RowLabel> labels;
+  std::vector<Strings> categories;
+  Strings described;
   std::optional<Outliers> outliers;
   std::string warnings;  ///< One a line.
   std::string notes;     ///< The others.

@@ -32,6 +32,18 @@ class SerialCells final : public FrameCells {
   std::size_t first_;
 };
 
+/// Each of 12,000 names comes once before any comes again.
+class MachineCells final : public FrameCells {
+ public:
+  explicit MachineCells(std::size_t first) : first_(first) {}
+  std::string_view text(std::size_t row, std::string& room) const override {
+    return room = 'M' + std::to_string((first_ + row) % 12'000);
+  }
+
+ private:
+  std::size_t first_;
+};
+
 /// More rows than a sample holds, in uneven frames.
 class Frames : public testing::Test {
  protected:
@@ -44,12 +56,29 @@ class Frames : public testing::Test {
         frame.columns.push_back(
             {.cells = std::make_shared<PlantedCells>(planted.values, k, first)});
       }
+      frame.columns.push_back({"machine", CellType::text, std::make_shared<MachineCells>(first)});
       first += rows;
     }
   }
 
   [[nodiscard]] Explanation explained(const Dataset& data) const {
     return explain(*data.table, planted.outliers, {.keep_arrays = true});
+  }
+
+  [[nodiscard]] Dataset as_stream(const ReadOptions& options = {}) const {
+    std::size_t next = 0;
+    return read_stream(
+        [&] { return next < frames.size() ? std::optional(frames[next++]) : std::nullopt; },
+        options);
+  }
+
+  [[nodiscard]] Dataset as_partitions(const ReadOptions& options = {}) const {
+    const auto exchange = [this](std::span<const PartitionRequest> requests,
+                                 const PartitionReceiver& receive) {
+      for (std::size_t k = 0; k < requests.size(); ++k)
+        receive(k, answer_request(frames[requests[k].partition], requests[k].bytes));
+    };
+    return read_partitions({frames.size(), exchange}, options);
   }
 
   PlantedTable planted =
@@ -62,23 +91,35 @@ TEST_F(Frames, AStreamAndPartitionsEqualFramesInMemory) {
   const Explanation expected = explained(whole);
   EXPECT_EQ(expected.outliers.back().label.id, std::to_string(planted.outliers.rows.back()) + 'S');
 
-  std::size_t next = 0;
-  const Dataset stream = read_stream(
-      [&] { return next < frames.size() ? std::optional(frames[next++]) : std::nullopt; });
-  EXPECT_EQ(to_json(explained(stream)), to_json(expected));
+  EXPECT_EQ(to_json(explained(as_stream())), to_json(expected));
 
-  const auto exchange = [&](std::span<const PartitionRequest> requests,
-                            const PartitionReceiver& receive) {
-    for (std::size_t k = 0; k < requests.size(); ++k) {
-      receive(k, answer_request(frames[requests[k].partition], requests[k].bytes));
-    }
-  };
-  const Dataset parts = read_partitions({frames.size(), exchange});
+  const Dataset parts = as_partitions();
   const auto& remote = dynamic_cast<const PartitionedTable&>(*parts.table);
   EXPECT_EQ(to_json(explained(parts)), to_json(expected));
   EXPECT_TRUE(remote.detect({.trees = 5}, {}).scores == detect(*whole.table, {.trees = 5}).scores);
   EXPECT_TRUE(to_html(expected, {}, remote.find_sparse_edge(expected, {})) ==
               to_html(expected, {}, find_sparse_edge(expected, *whole.table)));
+}
+
+TEST_F(Frames, EverySourceGivesTheSameCategories) {
+  const ReadOptions options{.columns = {.describe = "machine"}};
+  const std::vector<RowNumber> rows{0, 5, 12'005, 39'999};
+  const CategoryCells expected{{"M0", "M5", "M3999"}, {0, 1, 1, 2}};
+  const RowFilter fifth{{{.column = 4, .test = Predicate::Test::in, .values = {"M5"}}}};
+  for (const Dataset& data :
+       {read_frames(frames, options), as_stream(options), as_partitions(options)}) {
+    EXPECT_EQ(data.table->details({}, rows).described, expected);
+    EXPECT_EQ(data.table->Table::details({}, rows).categories, std::vector{expected});
+    EXPECT_EQ(data.table->count({}, {&fifth, 1}).at(0), 4);
+  }
+  EXPECT_EQ(as_partitions().table->info().categories, std::vector<std::string>{"machine"});
+}
+
+TEST_F(Frames, AColumnTypeAloneDeclaresAColumn) {
+  for (const ColumnType type : {ColumnType::category, ColumnType::id, ColumnType::text}) {
+    for (Frame& frame : frames) frame.columns.back().type = type;
+    EXPECT_EQ(frame_types(frames).back().type, type);
+  }
 }
 
 TEST_F(Frames, FramesWithOtherColumnsAreRefused) {

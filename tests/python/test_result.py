@@ -112,7 +112,7 @@ def test_pickles_of_version_1_still_load():
 
 
 def test_a_pickle_from_a_later_release_says_so(result):
-    later = pickle.dumps(result).replace(b"gversion\x01", b"gversion\x02")
+    later = re.sub(rb"gversion[\x01-\x16]", b"gversion\x17", pickle.dumps(result))
     with pytest.raises(ValueError, match="later release"):
         pickle.loads(later)
 

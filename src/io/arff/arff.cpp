@@ -58,15 +58,15 @@ class ArffLine {
 
 struct Attribute {
   std::string name;
-  bool is_text = false;
+  Declaration declared;
   std::string omitted = "0";  ///< What a sparse row means by leaving it out.
 };
 
 Attribute read_attribute(ArffLine& line) {
   Attribute attribute{line.word()};
-  if (line.take('{')) return {attribute.name, true, line.word()};
+  if (line.take('{')) return {attribute.name, {true, ColumnType::category}, line.word()};
   const std::string type = to_lower(line.word());
-  if (type == "string") return {attribute.name, true, ""};
+  if (type == "string") return {attribute.name, {.words = true}, ""};
   if (type != "numeric" && type != "real" && type != "integer" && type != "date") {
     line.fail(fmt::format("the type {} cannot be read", cite(type)));
   }
@@ -166,7 +166,7 @@ std::unique_ptr<Source> open_arff(const Text& text, const Context& context) {
   for (const Attribute& attribute : converter.attributes()) layout.names.push_back(attribute.name);
   std::unique_ptr<Source> source = open_delimited({std::move(csv)}, std::move(layout), context);
   for (std::size_t k = 0; k < converter.attributes().size(); ++k) {
-    source->info.columns[k].declared_text = converter.attributes()[k].is_text;
+    source->info.columns[k].declared = converter.attributes()[k].declared;
   }
   return source;
 }

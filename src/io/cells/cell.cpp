@@ -5,6 +5,21 @@
 #include "base/ascii.hpp"
 
 namespace lpexplain::io {
+namespace {
+
+/// A bit for each length at which a cell that starts with `first` is no value of any form.
+std::uint64_t lengths_of_words(char first) {
+  constexpr std::uint64_t all = ~std::uint64_t{0};
+  constexpr std::uint64_t shorter_than_inf = 0b110, shorter_than_dates = 0b111'1110;
+  constexpr std::string_view starts_of_months = "jfmasond", starts_of_signs = "\xC2\xE2";
+  if ((first & 0x80) != 0) return starts_of_signs.find(first) == std::string_view::npos ? all : 0;
+  if (!is_letter(first)) return 0;
+  if (to_lower(first) == 'i') return shorter_than_inf;
+  return starts_of_months.find(to_lower(first)) == std::string_view::npos ? all
+                                                                          : shorter_than_dates;
+}
+
+}  // namespace
 
 std::string_view trim_blanks(std::string_view text) {
   constexpr std::string_view no_break_space = "\u00A0";
@@ -27,7 +42,7 @@ CellReader::CellReader(const FormatOptions& options) {
     const std::string_view word = trim_blanks(given);
     words_.emplace_back(word);
     const auto code = read_number(word, options.decimal.value_or('.'));
-    if (!code || code->kind != Kind::number) continue;
+    if (!code || code->form != CellForm::number) continue;
     codes_.push_back(code->value);
     // An array of floats holds -999.9 rounded.
     if (std::abs(code->value) <= std::numeric_limits<float>::max()) {
@@ -42,6 +57,7 @@ CellReader::CellReader(const FormatOptions& options) {
     for (const std::string& word : words_) {
       if (to_lower(word[0]) == to_lower(first)) lengths_[byte] |= length_bit(word.size());
     }
+    word_lengths_[byte] = lengths_of_words(first) & ~lengths_[byte];
   }
 }
 
@@ -57,16 +73,16 @@ bool CellReader::is_missing_word(std::string_view text) const {
 
 Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
   text = trim_blanks(text);
-  if (is_missing_word(text)) return {Kind::missing};
+  if (is_missing_word(text)) return {CellForm::missing};
   if (text.size() > spelling.unit.size() && text.ends_with(spelling.unit)) {
     text = trim_blanks(text.substr(0, text.size() - spelling.unit.size()));
   }
-  // No number looks like 2024-03-10, and finding that out takes longer than reading the date.
-  if (spelling.compact_dates || (text.size() >= 10 && text[4] == '-' && text[7] == '-')) {
+  // Finding out that a date is no number takes longer than reading it.
+  if (spelling.compact_dates || starts_as_iso_date(text)) {
     if (const auto date = read_moment(text, spelling)) return *date;
   }
   if (const auto number = read_number(text, spelling.decimal)) {
-    return is_code(number->value) ? Cell{Kind::missing, no_value, number->clue} : *number;
+    return is_code(number->value) ? Cell{CellForm::missing, no_value, number->clue} : *number;
   }
   return read_moment(text, spelling).value_or(Cell{});
 }

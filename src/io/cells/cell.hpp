@@ -4,6 +4,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -15,16 +16,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/ascii.hpp"
+#include "data/column_profile.hpp"
 #include "lpexplain/read.hpp"
 
 namespace lpexplain::io {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-/// The first three have a value: a time is in hours, and a date in days since 1970-01-01.
-enum class Kind : std::uint8_t { number, time, date, word, infinite, missing };
-constexpr std::size_t kind_count = 6;
-constexpr bool has_value(Kind kind) { return kind <= Kind::date; }
+/// How a boolean reads, however it was spelled or stored.
+constexpr std::string_view false_cell = "False", true_cell = "True";
 
 /// What a cell shows, or leaves open, about how its column is spelled.
 enum class Clue : std::uint8_t {
@@ -41,7 +42,7 @@ enum class Clue : std::uint8_t {
 constexpr std::size_t clue_count = 9;
 
 struct Cell {
-  Kind kind = Kind::word;
+  CellForm form = CellForm::word;
   double value = no_value;
   Clue clue = Clue::none;
 };
@@ -52,8 +53,12 @@ struct Spelling {
   DateOrder order = DateOrder::day_first;
   bool dotted_times = false;   ///< 10.03.04 is a time, not a date.
   bool compact_dates = false;  ///< 20040310 is a date, not a number.
-  std::string
-      unit;  ///< What follows the numbers, as in "12 kg". A cell with another unit is a word.
+  /// What follows the numbers, as in "12 kg". A cell with another unit is a word.
+  std::string unit;
+  bool decimal_in_doubt = false;  ///< Every number with a mark must give its clue.
+
+  /// The mark of the numbers that need no clue; or '\0', which no number has.
+  [[nodiscard]] char plain_decimal() const { return decimal_in_doubt ? '\0' : decimal; }
 };
 
 /// Reads a finite number with no ornament.
@@ -74,6 +79,14 @@ Clue decimal_clue(std::string_view text);
 /// Reads a date, a time of day, or both.
 std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling);
 
+/// As 2024-03-10 does, and no number.
+inline bool starts_as_iso_date(std::string_view text) {
+  return text.size() >= 10 && text[4] == '-' && text[7] == '-';
+}
+
+/// As `read_moment`, but sooner, and for just 2024-03-10 and 2024-03-10 18:30:00. Else NaN.
+double read_plain_date(std::string_view text);
+
 /// Also takes off no-break spaces.
 std::string_view trim_blanks(std::string_view text);
 
@@ -85,17 +98,34 @@ class CellReader {
   [[nodiscard]] Cell read(std::string_view text, const Spelling& spelling) const;
   /// The same, but that a plain number comes without its clue.
   [[nodiscard]] Cell read_fast(std::string_view text, const Spelling& spelling) const {
+    if (starts_as_iso_date(text) && !may_be_missing(text)) {
+      if (const double days = read_plain_date(text); !std::isnan(days))
+        return {CellForm::date, days};
+    }
     double number = 0;
-    const bool plain = !spelling.compact_dates && read_plain_number(text, spelling.decimal, number);
+    const bool plain =
+        !spelling.compact_dates && read_plain_number(text, spelling.plain_decimal(), number);
     return plain ? read(number) : read(text, spelling);
   }
   [[nodiscard]] Cell read(double number) const {
-    if (std::isnan(number) || is_code(number)) return {Kind::missing};
-    return std::isinf(number) ? Cell{Kind::infinite} : Cell{Kind::number, number};
+    if (std::isnan(number) || is_code(number)) return {CellForm::missing};
+    return std::isinf(number) ? Cell{CellForm::infinite} : Cell{CellForm::number, number};
   }
 
   [[nodiscard]] bool is_missing(std::string_view text) const {
-    return may_be_missing(text) && read(text, {}).kind == Kind::missing;
+    return may_be_missing(text) && read(text, {}).form == CellForm::missing;
+  }
+
+  /// Whether `read` would give a word, as far as a glance tells. It does for nearly all.
+  [[nodiscard]] bool is_plain_word(std::string_view text) const {
+    if (text.empty()) return false;
+    const auto first = static_cast<unsigned char>(text.front());
+    const auto last = static_cast<unsigned char>(text.back());
+    if (last <= ' ' || last == 0xA0) return false;
+    if ((word_lengths_[first] & length_bit(text.size())) != 0) [[likely]]
+      return true;
+    return is_letter(text.front()) && !may_be_missing(text) &&
+           !same_letters(text.substr(0, 3), "inf") && std::ranges::none_of(text, is_digit);
   }
 
   /// Whether --missing names this number.
@@ -119,6 +149,7 @@ class CellReader {
   [[nodiscard]] bool is_missing_word(std::string_view text) const;
 
   std::array<std::uint64_t, 256> lengths_{};  ///< Of the missing cells that start with each byte.
+  std::array<std::uint64_t, 256> word_lengths_{};  ///< At which each byte starts nothing but words.
   std::vector<std::string> words_;
   std::vector<double> codes_;
 };

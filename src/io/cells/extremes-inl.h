@@ -28,6 +28,16 @@ inline Extreme find_lowest(std::span<const double> values, double sign) {
   return extreme;
 }
 
+inline bool are_whole(std::span<const double> values) {
+  const hn::ScalableTag<double> tag;
+  std::size_t at = 0;
+  for (; at + hn::Lanes(tag) <= values.size(); at += hn::Lanes(tag)) {
+    const auto value = hn::LoadU(tag, &values[at]);
+    if (!hn::AllFalse(tag, hn::Floor(value) < value)) return false;
+  }
+  return std::ranges::all_of(values.subspan(at), is_whole);
+}
+
 inline std::size_t find_nan(std::span<const double> values, std::size_t at) {
   const hn::ScalableTag<double> tag;
   while (at + hn::Lanes(tag) <= values.size() &&

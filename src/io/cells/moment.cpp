@@ -79,7 +79,7 @@ std::optional<Cell> make_date(Digits year, int month, int day, Clue clue = Clue:
   const auto date = std::chrono::year(century + year.value) / month / day;
   if (!date.ok()) return std::nullopt;
   const auto days = std::chrono::sys_days(date).time_since_epoch().count();
-  return Cell{Kind::date, static_cast<double>(days), clue};
+  return Cell{CellForm::date, static_cast<double>(days), clue};
 }
 
 /// 01/02/2024, whose first two parts may be in either order.
@@ -126,6 +126,10 @@ std::optional<Cell> scan_date(MomentScanner& scanner, const Spelling& spelling) 
                           : make_date(third, first.value, second.value, spelling.order);
 }
 
+double hours_of(int hour, int minute, double second) {
+  return (hour * 3600 + minute * 60 + second) / 3600;
+}
+
 /// Hours, from a time that ends the text. A zone after it is passed over.
 std::optional<double> scan_time(MomentScanner& scanner) {
   Digits hour = scanner.digits();
@@ -151,7 +155,7 @@ std::optional<double> scan_time(MomentScanner& scanner) {
   }
   if (scanner.take("+-") != '\0') scanner.skip("0123456789:");
   if (!scanner.done()) return std::nullopt;
-  return (hour.value * 3600 + minute.value * 60 + second) / 3600;
+  return hours_of(hour.value, minute.value, second);
 }
 
 std::optional<Cell> read_date(std::string_view text, const Spelling& spelling) {
@@ -167,6 +171,25 @@ std::optional<Cell> read_date(std::string_view text, const Spelling& spelling) {
 
 }  // namespace
 
+double read_plain_date(std::string_view text) {
+  constexpr std::size_t date_length = 10, full_length = 19;
+  const bool has_time = text.size() == full_length && (text[10] == ' ' || text[10] == 'T') &&
+                        text[13] == ':' && text[16] == ':';
+  if (!starts_as_iso_date(text) || (text.size() != date_length && !has_time)) return no_value;
+  constexpr int no_pair = -10'000;  // The part that has it is then negative.
+  const auto two_digits = [text](std::size_t at) {
+    const int tens = text[at] - '0', ones = text[at + 1] - '0';
+    return is_digit(text[at]) && is_digit(text[at + 1]) ? 10 * tens + ones : no_pair;
+  };
+  const int year = 100 * two_digits(0) + two_digits(2), month = two_digits(5), day = two_digits(8);
+  const int hour = has_time ? two_digits(11) : 0, minute = has_time ? two_digits(14) : 0;
+  const int second = has_time ? two_digits(17) : 0;
+  if ((year | month | day | hour | minute | second) < 0 || minute > 59 || second > 60)
+    return no_value;
+  const std::optional<Cell> date = make_date({year, 4}, month, day);
+  return date ? date->value + hours_of(hour, minute, second) / 24 : no_value;
+}
+
 std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling) {
   constexpr std::size_t longest = 64;
   if (text.size() < 4 || text.size() > longest) return std::nullopt;
@@ -178,7 +201,7 @@ std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling)
   const std::optional<double> hours = scan_time(scanner);
   if (!hours) return date;
   const bool dotted = !date && text.find(':') == std::string_view::npos;
-  return Cell{Kind::time, *hours, dotted ? Clue::dotted_time : Clue::none};
+  return Cell{CellForm::time, *hours, dotted ? Clue::dotted_time : Clue::none};
 }
 
 }  // namespace lpexplain::io

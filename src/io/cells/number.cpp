@@ -76,7 +76,7 @@ std::optional<Cell> read_number(std::string_view text, char decimal) {
   if (is_letter(text.front()) && to_lower(text.front()) != 'i') return std::nullopt;
   const double divisor = is_digit(text.front()) && is_digit(text.back()) ? 1 : drop_ornaments(text);
   if (same_letters(text, "inf") || same_letters(text, "infinity") || text == "∞") {
-    return Cell{Kind::infinite};
+    return Cell{CellForm::infinite};
   }
   if (text.empty() || !(is_digit(text[0]) || text[0] == '.' || text[0] == ',')) return std::nullopt;
 
@@ -86,11 +86,11 @@ std::optional<Cell> read_number(std::string_view text, char decimal) {
   double value = 0;
   if (read_plain_number(text, decimal, value) ||
       (!std::isinf(value) && read_plain_number(ungroup(text, decimal), decimal, value))) {
-    return Cell{Kind::number, value / divisor, clue};
+    return Cell{CellForm::number, value / divisor, clue};
   }
   // Too large for a double, unless it is a word such as the hash 1e999f.
   if (std::isinf(value) && text.find_first_not_of("0123456789.,eE+") == std::string_view::npos) {
-    return Cell{Kind::infinite};
+    return Cell{CellForm::infinite};
   }
   return std::nullopt;
 }

@@ -29,6 +29,7 @@ Simd loops() {
           count_bytes,
           read_decimals,
           find_lowest,
+          are_whole,
           find_nan};
 }
 

@@ -5,30 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "data/column_profile.hpp"
+
 namespace lpexplain::io {
-
-/// The lowest value, how often it occurs, and the next above it.
-struct Extreme {
-  double value = std::numeric_limits<double>::infinity();
-  double next = std::numeric_limits<double>::infinity();
-  std::int64_t count = 0;
-
-  /// Passes over NaN.
-  void add(double seen, std::int64_t times = 1) {
-    if (seen < value) {
-      *this = {seen, value, times};
-    } else if (seen == value) {
-      count += times;
-    } else if (seen < next) {
-      next = seen;
-    }
-  }
-};
 
 struct DecimalColumn {
   std::size_t column = 0;
@@ -58,6 +41,9 @@ struct Simd {
   /// Of the values times `sign`.
   Extreme (*find_lowest)(std::span<const double> values, double sign);
 
+  /// Whether no value has a fraction.
+  bool (*are_whole)(std::span<const double> values);
+
   /// The first NaN from `from` on, or the size.
   std::size_t (*find_nan)(std::span<const double> values, std::size_t from);
 };
@@ -68,6 +54,14 @@ std::vector<Simd> every_simd();
 inline const Simd& simd() {
   static const Simd best = every_simd().front();
   return best;
+}
+
+/// Puts `value_of(position)` in place of each NaN.
+template <class ValueOf>
+void replace_nans(std::span<double> values, const ValueOf& value_of) {
+  const auto find_nan = simd().find_nan;
+  for (std::size_t at = find_nan(values, 0); at < values.size(); at = find_nan(values, at + 1))
+    values[at] = value_of(at);
 }
 
 }  // namespace lpexplain::io

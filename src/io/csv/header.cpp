@@ -23,8 +23,8 @@ class HeadingFinder {
     for (const HeadRow& row : body) {
       balance.resize(std::max(balance.size(), row.cells.size()));
       for (std::size_t column = 0; column < row.cells.size(); ++column) {
-        const Kind kind = reader.read(row.cells[column], {}).kind;
-        balance[column] += has_value(kind) ? 1 : kind == Kind::word ? -1 : 0;
+        const CellForm form = reader.read(row.cells[column], {}).form;
+        balance[column] += has_value(form) ? 1 : form == CellForm::word ? -1 : 0;
       }
       fills.push_back(row.filled());
     }
@@ -60,8 +60,8 @@ class HeadingFinder {
     for (const std::size_t column : value_columns_) {
       if (column >= rows_[row].cells.size()) break;
       const Cell cell = reader_.read(rows_[row].cells[column], {});
-      if (has_value(cell.kind)) found.values.push_back(cell.value);
-      found.words += cell.kind == Kind::word ? 1 : 0;
+      if (has_value(cell.form)) found.values.push_back(cell.value);
+      found.words += cell.form == CellForm::word ? 1 : 0;
     }
     return found;
   }
@@ -109,7 +109,7 @@ class HeadingFinder {
   [[nodiscard]] bool is_title(std::size_t row) const {
     const std::vector<std::string>& cells = rows_[row].cells;
     const auto is_word = [&](const std::string& cell) {
-      return reader_.read(cell, {}).kind == Kind::word;
+      return reader_.read(cell, {}).form == CellForm::word;
     };
     if (cells.front().starts_with("# ")) return true;
     const bool may_be_data = !value_columns_.empty() && make_up(row).words == 0 &&

@@ -55,7 +55,7 @@ double delimiter_merit(std::span<const HeadRow> rows, const CellReader& reader) 
   for (const HeadRow& row : body.last(std::min(body.size(), rows_read))) {
     for (const std::string& cell : row.cells) {
       cells += 1;
-      words += reader.read(cell, {}).kind == Kind::word ? 1 : 0;
+      words += reader.read(cell, {}).form == CellForm::word ? 1 : 0;
     }
   }
   const double even =
@@ -145,7 +145,7 @@ bool quotes_look_deliberate(std::span<const HeadRow> rows, char delimiter) {
 bool is_footer(const HeadRow& row, std::size_t width, const CellReader& reader) {
   const std::string first = to_lower(*std::find_if(
       row.cells.begin(), row.cells.end(), [](const std::string& cell) { return !cell.empty(); }));
-  if (reader.read(first, {}).kind != Kind::word) return false;
+  if (reader.read(first, {}).form != CellForm::word) return false;
   if (row.filled() == 1 && width > 2) {
     // A lone word, or part of a date, might be a row that was cut off.
     const auto letters = std::count_if(first.begin(), first.end(), is_letter);
@@ -154,7 +154,7 @@ bool is_footer(const HeadRow& row, std::size_t width, const CellReader& reader) 
   }
   const std::string_view word = std::string_view(first).substr(0, first.find(':'));
   const bool has_number = std::any_of(row.cells.begin(), row.cells.end(), [&](const auto& cell) {
-    return reader.read(cell, {}).kind == Kind::number;
+    return reader.read(cell, {}).form == CellForm::number;
   });
   const auto summaries = {"total", "totals", "grand total", "sum", "mean", "average"};
   return has_number && std::find(summaries.begin(), summaries.end(), word) != summaries.end();

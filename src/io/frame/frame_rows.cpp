@@ -42,18 +42,11 @@ class SliceRows final : public TypedRows {
       return reader.read_fast(cells(column).text(slice_.first + row, room), spelling);
     }
     const double found = value(row, column);
-    if (std::isnan(found)) return {Kind::missing};
-    switch (type(column)) {
-      case CellType::number:
-        return spelling.compact_dates ? reader.read(text(row, column), spelling)
-                                      : reader.read(found);
-      case CellType::time:
-        return {Kind::time, found};
-      case CellType::date:
-        return {Kind::date, found};
-      default:
-        return {Kind::word};
-    }
+    if (std::isnan(found)) return {CellForm::missing};
+    if (type(column) == CellType::number)
+      return spelling.compact_dates ? reader.read(text(row, column), spelling) : reader.read(found);
+    if (type(column) == CellType::time) return {CellForm::time, found};
+    return type(column) == CellType::date ? Cell{CellForm::date, found} : Cell{CellForm::word};
   }
 
   [[nodiscard]] std::string text(std::size_t row, std::size_t column) const override {
@@ -62,7 +55,7 @@ class SliceRows final : public TypedRows {
     if (holds_text(type(column)) || !own.empty()) return std::string(own);
     const double found = value(row, column);
     if (std::isnan(found)) return {};
-    if (type(column) == CellType::flag) return found == 0 ? "False" : "True";
+    if (type(column) == CellType::flag) return std::string(found == 0 ? false_cell : true_cell);
     return type(column) == CellType::date ? time_text(std::round(found * 86'400e3) / 1e3)
                                           : number_cell(found);
   }
@@ -137,7 +130,8 @@ SourceInfo describe_columns(const Frame& frame) {
   for (const FrameColumn& column : frame.columns) names.push_back(column.name);
   SourceInfo info{.columns = name_columns(names)};
   for (std::size_t k = 0; k < names.size(); ++k) {
-    info.columns[k].declared_text = frame.columns[k].type == CellType::category;
+    const auto [type, storage] = frame.columns[k].type;
+    if (storage == CellType::Storage::strings) info.columns[k].declared = {true, type};
   }
   return info;
 }

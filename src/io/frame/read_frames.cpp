@@ -6,6 +6,7 @@
 #include "io/frame/packed_frame.hpp"
 #include "io/source/message.hpp"
 #include "io/table/open.hpp"
+#include "io/table/reader.hpp"
 
 namespace lpexplain {
 namespace io {
@@ -66,6 +67,13 @@ Dataset read_frames(std::vector<Frame> frames, const ReadOptions& options, const
   return io::read_as_table(options, context, [&] {
     return io::read_source(std::make_unique<io::MemorySource>(std::move(frames)), options, context);
   });
+}
+
+std::vector<TypedColumn> frame_types(std::vector<Frame> frames, const FormatOptions& options,
+                                     const Context& context) {
+  io::TableReader reader(std::make_shared<io::MemorySource>(std::move(frames)), options);
+  reader.read_through(context, {});
+  return reader.types();
 }
 
 Dataset read_stream(const FrameStream& next, const ReadOptions& options, const Context& context) {

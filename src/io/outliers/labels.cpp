@@ -4,9 +4,9 @@
 
 #include "base/ascii.hpp"
 #include "base/number_text.hpp"
+#include "data/column_names.hpp"
 #include "io/bytes/decode.hpp"
 #include "io/source/message.hpp"
-#include "io/table/names.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -60,8 +60,8 @@ LabelColumn::Mark LabelColumn::mark_of(std::string_view text) const {
   if (value_) {
     if (same_letters(text, *value_)) return Mark::yes;
     const Cell cell = reader_.read_fast(text, {});
-    if (cell.kind == Kind::missing) return Mark::missing;
-    return value_number_ && cell.kind == Kind::number && cell.value == value_number_->value
+    if (cell.form == CellForm::missing) return Mark::missing;
+    return value_number_ && cell.form == CellForm::number && cell.value == value_number_->value
                ? Mark::yes
                : Mark::no;
   }

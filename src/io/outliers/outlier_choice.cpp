@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "data/column_wishes.hpp"
 #include "io/source/message.hpp"
 
 namespace lpexplain::io {
@@ -30,8 +31,9 @@ OutlierChoice::OutlierChoice(const SourceInfo& source, const ReadOptions& option
   const std::vector<std::string> names = source.names();
   // A column that an option names is what the option says, whatever its own name suggests.
   std::vector<std::size_t> spoken_for;
-  for (const auto* list : {&options.columns.features, &options.columns.ignore}) {
-    for (const std::string& name : *list) spoken_for.push_back(find_column(names, name));
+  const std::vector<ColumnWish> wishes = read_wishes(names, options.columns);
+  for (std::size_t column = 0; column < wishes.size(); ++column) {
+    if (wishes[column].asked_for || wishes[column].ignored) spoken_for.push_back(column);
   }
   if (!options_.scores.empty())
     spoken_for.push_back(scores_.emplace(find_column(names, options_.scores)));

@@ -7,7 +7,6 @@
 
 #include "base/number_text.hpp"
 #include "io/source/message.hpp"
-#include "io/table/roles.hpp"
 
 namespace lpexplain::io {
 
@@ -29,14 +28,14 @@ RowNumber TopCount::of(RowNumber rows) const {
 
 Outliers top_scores(const TableReader& reader, std::size_t column, TopCount top, bool low_is_odd,
                     const Context& context, std::vector<Note>& notes) {
-  const Field field{column, Kind::number};
+  const Field field{column, CellForm::number};
   const Profile& profile = reader.profile(column);
   const std::string name = cite(reader.name(column));
-  const RowNumber scored = profile.of(Kind::number).count;
+  const RowNumber scored = profile.of(CellForm::number).count;
   if (scored == 0) refuse("--scores names {}, which holds no numbers", name);
-  require_settled(reader, field);
-  Tally unusable = profile.strays(Kind::number);
-  unusable.add(profile.of(Kind::infinite));
+  reader.require_settled(field);
+  Tally unusable = profile.strays(CellForm::number);
+  unusable.add(profile.of(CellForm::infinite));
   if (scored < reader.rows()) {
     const std::string example =
         unusable.count == 0 ? "" : ", such as " + reader.cite_cell(unusable.first, column);
@@ -46,7 +45,7 @@ Outliers top_scores(const TableReader& reader, std::size_t column, TopCount top,
   }
 
   const auto for_each_score = [&](auto&& take) {
-    reader.scan(context, {&field, 1}, [&](const Batch& batch) {
+    reader.scan(context, {.numbers = {field}}, [&](const Batch& batch) {
       for (std::size_t row = 0; row < batch.rows; ++row) {
         const double score = batch.columns.front()[row];
         if (!std::isnan(score))

@@ -65,10 +65,15 @@ std::string number_cell(double number) {
   return std::string(spell_number(number, room.data()));
 }
 
+std::string_view BlockView::text(std::size_t row, std::size_t column, std::string& room) const {
+  if (is_text()) return cell(row, column);
+  return room = typed != nullptr ? typed->text(row, column)
+                                 : number_cell(numbers[column * rows + row]);
+}
+
 std::string Block::text(std::size_t row, std::size_t column) const {
-  if (typed) return typed->text(row, column);
-  return is_text() ? std::string(cells[row * columns + column])
-                   : number_cell(numbers[column * rows + row]);
+  std::string room;
+  return std::string(BlockView(*this).text(row, column, room));
 }
 
 std::size_t Block::end_of_run(std::size_t row, std::size_t column) const {

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "data/column_type.hpp"
 #include "io/cells/cell.hpp"
 #include "io/csv/split.hpp"
-#include "io/source/tally.hpp"
 #include "lpexplain/table.hpp"
 
 namespace lpexplain::io {
@@ -42,6 +42,24 @@ class TypedRows {
   [[nodiscard]] virtual std::size_t end_of_run(std::size_t row, std::size_t column) const = 0;
 };
 
+/// The cells of a Block, or of a RecordBatch.
+struct BlockView {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::span<const std::string_view> cells;
+  std::string_view whole_text;
+  std::span<const double> numbers;
+  const TypedRows* typed = nullptr;
+
+  [[nodiscard]] bool is_text() const { return numbers.empty() && typed == nullptr; }
+  /// Of text.
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const {
+    return cells[row * columns + column];
+  }
+  /// A cell as text, whichever the block holds. The result may lie in `room`.
+  [[nodiscard]] std::string_view text(std::size_t row, std::size_t column, std::string& room) const;
+};
+
 /// Consecutive rows, as text, as numbers or typed. Reading into a block again reuses its memory.
 struct Block {
   std::size_t rows = 0;
@@ -56,9 +74,9 @@ struct Block {
   std::string buffer;
   SplitScratch scratch;
 
-  [[nodiscard]] bool is_text() const { return numbers.empty() && !typed; }
+  operator BlockView() const { return {rows, columns, cells, whole_text, numbers, typed.get()}; }
 
-  /// A cell as text, whichever the block holds.
+  [[nodiscard]] bool is_text() const { return BlockView(*this).is_text(); }
   [[nodiscard]] std::string text(std::size_t row, std::size_t column) const;
 
   /// The first row after `row` whose cell may differ from it, or `rows`.
@@ -70,8 +88,8 @@ struct Block {
 
 struct SourceColumn {
   std::string name;
-  bool named = true;           ///< False if the name is ours, such as x3.
-  bool declared_text = false;  ///< The file says that it holds categories, whatever they look like.
+  bool named = true;  ///< False if the name is ours, such as x3.
+  Declaration declared;
 };
 
 struct SourceInfo {

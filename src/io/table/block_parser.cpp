@@ -4,16 +4,11 @@
 #include <cmath>
 #include <limits>
 
-#include "io/cells/simd.hpp"
+#include "base/ascii.hpp"
+#include "data/category_coder.hpp"
 
 namespace lpexplain::io {
 namespace {
-
-/// Written so that it need not call the maths library. From 2^52 on, every double is whole.
-bool is_whole(double value) {
-  return !(std::abs(value) < 0x1p52) ||
-         value == static_cast<double>(static_cast<std::int64_t>(value));
-}
 
 bool rises(std::span<const double> values) {
   double last = -std::numeric_limits<double>::infinity();
@@ -25,14 +20,14 @@ bool rises(std::span<const double> values) {
 }
 
 /// Plain numbers come without clues. A few of them tell whether their mark is beyond doubt.
-bool shows_mark(const Block& block, std::size_t column, Clue mark, std::span<const double> values,
-                bool whole) {
+bool shows_mark(const BlockView& block, std::size_t column, Clue mark,
+                std::span<const double> values, bool whole) {
   constexpr std::size_t few = 24;
   std::size_t tried = 0;
   for (std::size_t row = 0; row < values.size() && tried < 2 * few && (row < few || !whole);
        ++row) {
     if (std::isnan(values[row]) || (row >= few && is_whole(values[row]))) continue;
-    const std::string_view text = block.cells[row * block.columns + column];
+    const std::string_view text = block.cell(row, column);
     if (decimal_clue(text.substr(text.starts_with('-') ? 1 : 0)) == mark) return true;
     ++tried;
   }
@@ -41,31 +36,51 @@ bool shows_mark(const Block& block, std::size_t column, Clue mark, std::span<con
 
 }  // namespace
 
-Cell BlockParser::cell(const Block& block, std::size_t row, std::size_t column) const {
-  if (block.typed) return block.typed->cell(row, column, reader_, spellings[column]);
-  return block.is_text()
-             ? reader_.read_fast(block.cells[row * block.columns + column], spellings[column])
-             : reader_.read(block.numbers[column * block.rows + row]);
+Cell BlockParser::cell(const BlockView& block, std::size_t row, std::size_t column) const {
+  if (block.typed != nullptr) return block.typed->cell(row, column, reader_, spellings[column]);
+  if (!block.is_text()) return reader_.read(block.numbers[column * block.rows + row]);
+  const std::string_view text = block.cell(row, column);
+  return reader_.is_plain_word(text) ? Cell{CellForm::word}
+                                     : reader_.read_fast(text, spellings[column]);
 }
 
-double BlockParser::value(const Block& block, std::size_t row, Field field) const {
+double BlockParser::value(const BlockView& block, std::size_t row, Field field) const {
   const Cell found = cell(block, row, field.column);
-  return found.kind == field.kind ? found.value : no_value;
+  return found.form == field.form ? found.value : no_value;
 }
 
-void BlockParser::read_plain(const Block& block, std::size_t rows,
+std::string_view BlockParser::category(const BlockView& block, std::size_t row, CategoryField field,
+                                       std::string& room) const {
+  using ByValue = CategoryField::ByValue;
+  const std::string_view text = trim_blanks(block.text(row, field.column, room));
+  if (reader_.is_missing(text)) return {};
+  for (const std::string_view flag : {false_cell, true_cell}) {
+    if (same_letters(text, flag)) return flag;
+  }
+  // Bare digits stay, or a postcode would lose its zeros and a long code its end.
+  if (field.by_value == ByValue::none ||
+      std::ranges::all_of(text.substr(text.starts_with('-') ? 1 : 0), is_digit))
+    return text;
+  const double number = value(block, row, {field.column});
+  if (std::isnan(number) || (field.by_value == ByValue::whole_numbers && !is_whole(number)))
+    return text;
+  return room = number_cell(number);
+}
+
+void BlockParser::read_plain(const BlockView& block, std::size_t rows,
                              std::span<const DecimalColumn> columns) const {
-  if (block.is_text())
-    simd().read_decimals(block.whole_text, std::span(block.cells).first(rows * block.columns),
-                         block.columns, columns);
+  if (block.is_text() && !columns.empty()) {
+    simd().read_decimals(block.whole_text, block.cells.first(rows * block.columns), block.columns,
+                         columns);
+  }
   for (const DecimalColumn& column : columns) {
     const std::span<double> values(column.values, rows);
-    if (block.typed) {
+    if (block.typed != nullptr) {
       block.typed->read_numbers(column.column, values);
     } else if (!block.is_text()) {
-      const auto numbers = std::span(block.numbers).subspan(column.column * block.rows, rows);
-      std::transform(numbers.begin(), numbers.end(), values.begin(),
-                     [](double number) { return std::isfinite(number) ? number : no_value; });
+      std::ranges::transform(
+          block.numbers.subspan(column.column * block.rows, rows), values.begin(),
+          [](double number) { return std::isfinite(number) ? number : no_value; });
     }
     if (spellings[column.column].compact_dates) {
       std::replace_if(
@@ -76,7 +91,7 @@ void BlockParser::read_plain(const Block& block, std::size_t rows,
   }
 }
 
-void BlockParser::read(const Block& block, std::span<const Field> fields, double* values,
+void BlockParser::read(const BlockView& block, std::span<const Field> fields, double* values,
                        std::size_t stride) const {
   std::vector<DecimalColumn> columns;
   for (const Field& field : fields) {
@@ -85,52 +100,109 @@ void BlockParser::read(const Block& block, std::span<const Field> fields, double
   }
   read_plain(block, block.rows, columns);
   for (std::size_t k = 0; k < fields.size(); ++k) {
-    for (std::size_t row = 0; row < block.rows; ++row) {
-      double& found = columns[k].values[row];
-      if (fields[k].kind != Kind::number || std::isnan(found)) found = value(block, row, fields[k]);
-    }
+    const std::span<double> read(columns[k].values, block.rows);
+    if (fields[k].form != CellForm::number) std::ranges::fill(read, no_value);
+    replace_nans(read, [&](std::size_t row) { return value(block, row, fields[k]); });
   }
 }
 
-void BlockParser::profile(const Block& block, std::size_t rows, double* values,
+std::vector<CategoryCells> BlockParser::read(const BlockView& block,
+                                             std::span<const CategoryField> fields) const {
+  std::vector<CategoryCells> columns;
+  std::string room;
+  for (const CategoryField& field : fields) {
+    CategoryCoder coder;
+    for (std::size_t row = 0; row < block.rows; ++row) coder.add(category(block, row, field, room));
+    columns.push_back(std::move(coder).finish());
+  }
+  return columns;
+}
+
+void BlockParser::profile(const BlockView& block, std::size_t rows, double* values,
                           std::vector<Profile>& profiles) const {
   profiles.assign(spellings.size(), {});
   if (rows == 0) return;
-  std::vector<DecimalColumn> columns(spellings.size());
-  for (std::size_t k = 0; k < columns.size(); ++k)
-    columns[k] = {k, spellings[k].decimal, values + k * rows};
-  read_plain(block, rows, columns);
-  for (std::size_t k = 0; k < columns.size(); ++k)
-    profiles[k] = complete(block, k, {columns[k].values, rows});
+  std::vector<DecimalColumn> numeric;
+  numeric.reserve(spellings.size());
+  for (std::size_t k = 0; k < spellings.size(); ++k) {
+    if (seems_without_numbers(block, rows, k)) {
+      count_each(block, k, {values + k * rows, rows}, profiles[k]);
+    } else {
+      numeric.push_back({k, spellings[k].plain_decimal(), values + k * rows});
+    }
+  }
+  read_plain(block, rows, numeric);
+  for (const DecimalColumn& of : numeric)
+    count_rest(block, of.column, {of.values, rows}, profiles[of.column]);
 }
 
-Profile BlockParser::complete(const Block& block, std::size_t column,
-                              std::span<double> values) const {
-  Profile profile;
+bool BlockParser::seems_without_numbers(const BlockView& block, std::size_t rows,
+                                        std::size_t column) const {
+  const auto is_no_number = [&](std::size_t row) {
+    const std::string_view text = block.cell(row, column);
+    return reader_.is_plain_word(text) || starts_as_iso_date(text);
+  };
+  return block.is_text() && is_no_number(0) && is_no_number(rows - 1);
+}
+
+inline double BlockParser::count_cell(const BlockView& block, std::size_t row, std::size_t column,
+                                      Profile& profile) const {
+  const Cell found = cell(block, row, column);
+  const Tally here{1, static_cast<RowNumber>(row)};
+  profile.of(found.form).add(here);
+  if (found.clue != Clue::none) profile.of(found.clue).add(here);
+  if (found.form == CellForm::word && samples_words[column]) {
+    std::string room;
+    profile.words.add(trim_blanks(block.text(row, column, room)));
+  }
+  return found.value;
+}
+
+void BlockParser::count_rest(const BlockView& block, std::size_t column, std::span<double> values,
+                             Profile& profile) const {
   Tally plain{std::ssize(values), 0};
   while (plain.first < plain.count && std::isnan(values[plain.first])) ++plain.first;
-  for (std::size_t row = simd().find_nan(values, 0); row < values.size();
-       row = simd().find_nan(values, row + 1)) {
-    const Cell found = cell(block, row, column);
-    const Tally here{1, static_cast<RowNumber>(row)};
-    profile.of(found.kind).add(here);
-    profile.of(found.clue).add(here);
-    values[row] = found.value;
+  replace_nans(values, [&](std::size_t row) {
     --plain.count;
+    return count_cell(block, row, column, profile);
+  });
+  profile.of(CellForm::number).add(plain);
+  sum_up(block, column, values, profile);
+}
+
+void BlockParser::count_each(const BlockView& block, std::size_t column, std::span<double> values,
+                             Profile& profile) const {
+  std::ranges::fill(values, no_value);
+  const std::string_view* const cells = &block.cells[column];
+  const std::size_t step = block.columns;
+  const bool samples = samples_words[column];
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const std::size_t first = row;
+    while (!samples && row < values.size() && reader_.is_plain_word(cells[row * step])) ++row;
+    if (row > first) {
+      profile.of(CellForm::word)
+          .add({static_cast<RowNumber>(row - first), static_cast<RowNumber>(first)});
+    }
+    if (row < values.size()) values[row] = count_cell(block, row, column, profile);
   }
-  profile.of(Kind::number).add(plain);
+  sum_up(block, column, values, profile);
+}
+
+void BlockParser::sum_up(const BlockView& block, std::size_t column, std::span<const double> values,
+                         Profile& profile) const {
+  if (profile.of(profile.main_form()).count == 0) return;
   profile.low = simd().find_lowest(values, 1);
   profile.high = simd().find_lowest(values, -1);
-  profile.whole = std::all_of(values.begin(), values.end(), is_whole);
+  profile.whole = simd().are_whole(values);
   profile.rising = rises(values);
 
   const Clue mark = spellings[column].decimal == '.' ? Clue::point : Clue::comma;
-  if (block.is_text() && profile.main_kind() == Kind::number &&
+  if (block.is_text() && profile.main_form() == CellForm::number &&
       shows_mark(block, column, mark, values, profile.whole)) {
     const RowNumber with_clue = profile.of(Clue::point).count + profile.of(Clue::comma).count;
-    profile.of(mark).count += std::max<RowNumber>(profile.of(Kind::number).count - with_clue, 0);
+    profile.of(mark).count +=
+        std::max<RowNumber>(profile.of(CellForm::number).count - with_clue, 0);
   }
-  return profile;
 }
 
 }  // namespace lpexplain::io

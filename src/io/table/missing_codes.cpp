@@ -41,7 +41,7 @@ std::vector<Note> find_missing_codes(const TableReader& reader, std::span<const 
   std::map<double, Suspect> suspects;
   for (const Field& field : features) {
     const Profile& profile = reader.profile(field.column);
-    if (field.kind != Kind::number) continue;
+    if (field.form != CellForm::number) continue;
     const auto consider = [&](double value, const Extreme& end, const Extreme& other) {
       Suspect& suspect = suspects[value];
       suspect.fields.push_back(field);

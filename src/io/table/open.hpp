@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "io/bytes/bytes.hpp"
-#include "io/outliers/outlier_choice.hpp"
+#include "io/source/source.hpp"
 #include "lpexplain/read.hpp"
 
 namespace lpexplain::io {
@@ -16,10 +16,6 @@ Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& conte
 /// The same for any source. So many bytes of its values stay in memory.
 Dataset open_table(std::unique_ptr<Source> source, std::size_t kept_bytes,
                    const ReadOptions& options, const Context& context);
-
-/// The table that a reader shows, once `choice` has watched it.
-Dataset make_dataset(std::unique_ptr<TableReader> owned, const OutlierChoice& choice,
-                     const ReadOptions& options, const Context& context);
 
 std::unique_ptr<Records> open_records(Bytes bytes, const FormatOptions& options,
                                       const Context& context);

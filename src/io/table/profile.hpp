@@ -1,38 +1,25 @@
 #pragma once
 
-// What a column holds, gathered block by block.
-
 #include <array>
 #include <cstddef>
 
+#include "data/column_profile.hpp"
 #include "io/cells/cell.hpp"
-#include "io/cells/simd.hpp"
-#include "io/source/tally.hpp"
 
 namespace lpexplain::io {
 
-struct Profile {
-  std::array<Tally, kind_count> kinds;
+/// A column's profile, with what its cells show about how it is spelled.
+struct Profile : ColumnProfile {
   std::array<Tally, clue_count> clues;
-  Extreme low;
-  Extreme high;        ///< Of the values negated.
-  bool whole = true;   ///< No value has a fraction.
-  bool rising = true;  ///< Each value is above the one before.
 
-  Tally& of(Kind kind) { return kinds[static_cast<std::size_t>(kind)]; }
+  using ColumnProfile::of;
   Tally& of(Clue clue) { return clues[static_cast<std::size_t>(clue)]; }
-  [[nodiscard]] const Tally& of(Kind kind) const { return kinds[static_cast<std::size_t>(kind)]; }
   [[nodiscard]] const Tally& of(Clue clue) const { return clues[static_cast<std::size_t>(clue)]; }
-  [[nodiscard]] double min() const { return low.value; }
-  [[nodiscard]] double max() const { return -high.value; }
 
-  /// The most common of number, time and date.
-  [[nodiscard]] Kind main_kind() const;
-  /// The words, and the values of another kind than `kind`.
-  [[nodiscard]] Tally strays(Kind kind) const;
-
-  /// `later` counts its rows from `first_row`.
-  void add(const Profile& later, RowNumber first_row);
+  void add(const Profile& later, RowNumber first_row) {
+    ColumnProfile::add(later, first_row);
+    for (std::size_t k = 0; k < clue_count; ++k) clues[k].add(later.clues[k], first_row);
+  }
 };
 
 }  // namespace lpexplain::io

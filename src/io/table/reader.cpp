@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/progress.hpp"
+#include "base/threads.hpp"
 #include "io/source/message.hpp"
 #include "io/source/rounds.hpp"
 
@@ -22,38 +23,54 @@ std::size_t blocks_per_round(std::size_t columns) {
   return std::clamp<std::size_t>((std::size_t{1} << 17) / std::max<std::size_t>(columns, 1), 2, 64);
 }
 
-/// What the first pass makes of one block.
-struct BlockResult {
-  std::size_t rows = 0;
-  Quirks quirks;
-  std::vector<Profile> profiles;
-};
+/// Blocks that are shown must all be in memory at once, and had best stay in the caches.
+std::size_t shown_blocks_per_round(const Context& context) {
+  constexpr std::size_t blocks_per_thread = 4;
+  std::size_t threads = 0;
+  with_threads(context.threads, [&] { threads = thread_count(); });
+  return blocks_per_thread * threads;
+}
 
 }  // namespace
 
+TableReader::TableReader(const std::shared_ptr<const Source>& source, const FormatOptions& options)
+    : TableReader(source, options, read_first_rows(*source, options, few_rows)) {}
+
 TableReader::TableReader(std::shared_ptr<const Source> source, const FormatOptions& options,
-                         const Context& context, const Observer& observe, std::size_t kept_bytes)
-    : TableReader(std::move(source), options) {
-  kept_bytes_ = kept_bytes;
-  settle(options, [&] { read_through(context, observe); });
+                         FirstRows first)
+    : source_(std::move(source)),
+      options_(options),
+      parser_(options, info().columns.size()),
+      profiles_(std::move(first.profiles)) {
+  adopt(std::move(first.spellings));
 }
 
-TableReader::TableReader(std::shared_ptr<const Source> source, const FormatOptions& options)
-    : source_(std::move(source)), parser_(options, info().columns.size()) {}
+void TableReader::read_through(const Context& context, FirstPass pass) {
+  if (!pass.profiles) {
+    forget_blocks();
+    read_blocks(context, pass);
+    return;
+  }
+  settle([&] {
+    read_blocks(context, pass);
+    pass.show = nullptr;
+  });
+}
 
-void TableReader::settle(const FormatOptions& options, const std::function<void()>& read_through) {
-  constexpr std::size_t rows_to_guess_from = 48;
-  adopt(guess_spellings(*source_, options, rows_to_guess_from));
-  read_through();
+void TableReader::settle(const std::function<void()>& read_blocks) {
+  forget_blocks();
+  read_blocks();
 
   std::vector<ColumnSpelling> settled =
-      settle_spellings(info(), profiles_, parser_.spellings, options);
+      settle_spellings(info(), profiles_, parser_.spellings, options_);
   bool guessed_wrong = false;
   for (std::size_t k = 0; k < settled.size(); ++k) {
     guessed_wrong |= reads_differently(profiles_[k], spellings_[k].spelling, settled[k].spelling);
   }
   adopt(std::move(settled));
-  if (guessed_wrong) read_through();
+  if (!guessed_wrong) return;
+  forget_blocks();
+  read_blocks();
 }
 
 void TableReader::adopt(std::vector<ColumnSpelling> spellings) {
@@ -67,48 +84,90 @@ void TableReader::forget_blocks() {
   starts_ = {0};
   kept_.assign(info().blocks, nullptr);
   first_lines_.assign(info().blocks, 0);
+  for (std::size_t k = 0; k < profiles_.size(); ++k)
+    parser_.samples_words[k] = needs_more_words(name(k), info().columns[k].declared, {});
 }
 
 void TableReader::add_block(std::size_t block_rows, std::span<const Profile> profiles) {
-  for (std::size_t column = 0; column < profiles_.size(); ++column)
-    profiles_[column].add(profiles[column], rows());
+  for (std::size_t k = 0; k < profiles.size(); ++k) {
+    const WordSample& words = profiles_[k].words;
+    const bool had_all_first = words.has_all_first();
+    profiles_[k].add(profiles[k], rows());
+    if (words.has_all_first() && !had_all_first)
+      parser_.samples_words[k] = needs_more_words(name(k), info().columns[k].declared, words);
+  }
   starts_.push_back(rows() + static_cast<RowNumber>(block_rows));
 }
 
-void TableReader::read_through(const Context& context, const Observer& observe) {
+void TableReader::read_blocks(const Context& context, const FirstPass& pass) {
   const std::size_t columns = info().columns.size();
-  forget_blocks();
   arena_.reset();
-  arena_ = std::make_unique<ValueArena>(std::min(info().blocks, kept_bytes_ / huge_page));
+  arena_ = std::make_unique<ValueArena>(std::min(info().blocks, pass.kept_bytes / huge_page));
 
-  ThreadBlocks blocks;
-  tbb::enumerable_thread_specific<std::vector<double>> spare_values;
-  std::vector<BlockResult> round(blocks_per_round(columns));
-  const auto profile_block = [&](std::size_t index) {
-    Block& block = blocks.local();
-    BlockResult& result = round[index % round.size()];
+  tbb::enumerable_thread_specific<ReadBlock> of_thread;
+  std::vector<ReadBlock> round(std::min(
+      info().blocks, pass.show ? shown_blocks_per_round(context) : blocks_per_round(columns)));
+  const auto read = [&](std::size_t index) {
+    ReadBlock& result = round[index % round.size()];
+    ReadBlock& room = pass.show ? result : of_thread.local();
+    Block& block = room.block;
     source_->read(index, block);
     result.rows = block.rows;
     result.quirks = block.quirks;
-    double* const kept = arena_->take(block.rows * columns);
-    std::vector<double>& passing = spare_values.local();
-    if (kept == nullptr) passing.resize(block.rows * columns);
-    parser_.profile(block, block.rows, kept == nullptr ? passing.data() : kept, result.profiles);
-    kept_[index] = kept;
+    if (pass.profiles) {
+      double* const kept = arena_->take(block.rows * columns);
+      if (kept == nullptr) room.values.resize(block.rows * columns);
+      parser_.profile(block, block.rows, kept == nullptr ? room.values.data() : kept,
+                      result.profiles);
+      kept_[index] = kept;
+    }
     if (!block.lines.empty() &&
         block.lines.back() - block.lines.front() + 1 == std::ssize(block.lines))
       first_lines_[index] = block.lines.front();
-    observe(index, block);
+    if (pass.observe) pass.observe(index, block);
+    if (pass.show) block.spell_out();
   };
-  const Progress progress(context, "read");
+  // Whoever is shown the blocks has work of its own to report.
+  std::optional<Progress> progress;
+  if (!pass.show) progress.emplace(context, "read");
   const auto gather = [&](std::size_t begin, std::size_t end) {
-    for (BlockResult& result : std::span(round).first(end - begin)) {
+    const auto results = std::span(round).first(end - begin);
+    for (ReadBlock& result : results) {
+      result.first_row = rows();
       add_block(result.rows, result.profiles);
       quirks_.add(result.quirks);
     }
-    progress.reach(static_cast<double>(end) / static_cast<double>(info().blocks));
+    if (pass.show) pass.show(results);
+    if (progress) progress->reach(static_cast<double>(end) / static_cast<double>(info().blocks));
   };
-  in_rounds(context, info().blocks, round.size(), profile_block, gather);
+  in_rounds(context, info().blocks, round.size(), read, gather);
+}
+
+std::vector<TypedColumn> TableReader::types() const {
+  const std::vector<SourceColumn>& columns = info().columns;
+  std::vector<TypedColumn> types;
+  types.reserve(columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    Declaration declared = columns[k].declared;
+    declared.index = k == 0 && !columns[0].named && columns.size() > 1 && columns[1].named &&
+                     info().label_column.empty();
+    types.push_back(guess_type(name(k), declared, profiles_[k]));
+  }
+  return types;
+}
+
+void TableReader::require_settled(Field field) const {
+  const ColumnSpelling& settled = spelling(field.column);
+  if (field.form == CellForm::number && settled.open_numbers.count > 0) {
+    refuse(
+        "{} in column {} could have a decimal mark or a thousands mark; give --decimal point or "
+        "--decimal comma",
+        cite_cell(settled.open_numbers.first, field.column), cite(name(field.column)));
+  }
+  if (field.form == CellForm::date && settled.open_dates.count > 0) {
+    refuse("{} in column {} could have its day or its month first; give --date-order dmy or mdy",
+           cite_cell(settled.open_dates.first, field.column), cite(name(field.column)));
+  }
 }
 
 std::size_t TableReader::block_of(RowNumber row) const {
@@ -135,12 +194,13 @@ void TableReader::read_again(std::size_t index, Block& block) const {
 bool TableReader::kept_values_serve(std::span<const Field> fields) const {
   return std::all_of(fields.begin(), fields.end(), [&](Field field) {
     const Profile& held = profiles_[field.column];
-    return held.strays(field.kind).count == held.of(Kind::word).count;
+    return held.strays(field.form).count == held.of(CellForm::word).count;
   });
 }
 
-void TableReader::scan(const Context& context, std::span<const Field> fields,
+void TableReader::scan(const Context& context, const Fields& wanted,
                        const Table::Visitor& visit) const {
+  const std::vector<Field>& fields = wanted.numbers;
   const bool use_kept = kept_values_serve(fields);
   const std::size_t round = blocks_per_round(info().columns.size());
   const auto round_start = [&](std::size_t index) {
@@ -152,26 +212,38 @@ void TableReader::scan(const Context& context, std::span<const Field> fields,
   }
 
   Matrix<double> values(fields.size(), static_cast<std::size_t>(tallest));
+  std::vector<std::vector<CategoryCells>> categories(round);
+  const auto offset_of = [&](std::size_t index) {
+    return static_cast<std::size_t>(starts_[index] - round_start(index - index % round));
+  };
   ThreadBlocks blocks;
   const auto fill = [&](std::size_t index) {
     const std::size_t count = rows_in(index);
-    const auto offset =
-        static_cast<std::size_t>(starts_[index] - round_start(index - index % round));
-    if (count == 0 || fields.empty()) return;
-    double* const to = &values(0, offset);
-    if (const double* const kept = use_kept ? kept_[index] : nullptr) {
-      for (std::size_t k = 0; k < fields.size(); ++k)
-        std::copy_n(kept + fields[k].column * count, count, to + k * values.columns());
-    } else {
-      read_again(index, blocks.local());
-      parser_.read(blocks.local(), fields, to, values.columns());
+    if (count == 0) return;
+    const double* const kept = use_kept ? kept_[index] : nullptr;
+    Block& block = blocks.local();
+    if (!wanted.categories.empty() || (kept == nullptr && !fields.empty()))
+      read_again(index, block);
+    categories[index % round] = parser_.read(block, wanted.categories);
+    if (fields.empty()) return;
+    double* const to = &values(0, offset_of(index));
+    if (kept == nullptr) {
+      parser_.read(block, fields, to, values.columns());
+      return;
     }
+    for (std::size_t k = 0; k < fields.size(); ++k)
+      std::copy_n(kept + fields[k].column * count, count, to + k * values.columns());
   };
   const auto show = [&](std::size_t begin, std::size_t end) {
-    Batch batch{starts_[begin], static_cast<std::size_t>(starts_[end] - starts_[begin])};
-    for (std::size_t k = 0; k < fields.size(); ++k)
-      batch.columns.emplace_back(values.row(k).first(batch.rows));
-    if (batch.rows > 0) visit(batch);
+    // Each block has dictionaries of its own.
+    const std::size_t step = wanted.categories.empty() ? end - begin : 1;
+    for (std::size_t index = begin; index < end; index += step) {
+      Batch batch{starts_[index], static_cast<std::size_t>(starts_[index + step] - starts_[index])};
+      for (std::size_t k = 0; k < fields.size(); ++k)
+        batch.columns.emplace_back(values.row(k).subspan(offset_of(index), batch.rows));
+      batch.categories = categories[index % round];
+      if (batch.rows > 0) visit(batch);
+    }
   };
   in_rounds(context, info().blocks, round, fill, show);
 }
@@ -179,7 +251,7 @@ void TableReader::scan(const Context& context, std::span<const Field> fields,
 RowNumber TableReader::count_rows_with(const Context& context, double value,
                                        std::span<const Field> fields) const {
   RowNumber found = 0;
-  scan(context, fields, [&](const Batch& batch) {
+  scan(context, {{fields.begin(), fields.end()}}, [&](const Batch& batch) {
     for (std::size_t row = 0; row < batch.rows; ++row) {
       found += std::any_of(batch.columns.begin(), batch.columns.end(),
                            [&](auto column) { return column[row] == value; })
@@ -230,8 +302,8 @@ Matrix<double> TableReader::fetch(const Context& context, std::span<const Field>
     for (std::size_t position = stop.begin; position < stop.end; ++position) {
       const auto row = static_cast<std::size_t>(rows[position] - starts_[stop.block]);
       for (std::size_t k = 0; k < fields.size(); ++k) {
-        values(position, k) =
-            kept == nullptr ? value(block, row, fields[k]) : kept[fields[k].column * count + row];
+        values(position, k) = kept == nullptr ? parser_.value(block, row, fields[k])
+                                              : kept[fields[k].column * count + row];
       }
     }
   });

@@ -15,24 +15,42 @@
 
 namespace lpexplain::io {
 
-/// A file that has been read through once, and so is known: its rows, what each column holds, and
-/// how. The values of its first blocks stay in memory; the others are parsed again if asked for.
-/// A table whose blocks lie on other machines overrides the passes.
+/// A block, and what the first pass made of it.
+struct ReadBlock {
+  RowNumber first_row = 0;
+  std::size_t rows = 0;
+  Quirks quirks;
+  std::vector<Profile> profiles;
+  Block block;
+  std::vector<double> values;  ///< Of any form, column by column.
+};
+
+/// Reads a source for every command. Its first pass finds the rows, what each column holds, and how
+/// that is spelled. The values of the first blocks may stay in memory; the others are parsed again
+/// if asked for. A table whose blocks lie on other machines overrides the passes.
 class TableReader {
  public:
-  /// Sees every block of the first pass, on any thread. It may see a block again.
-  using Observer = std::function<void(std::size_t index, const Block&)>;
+  struct FirstPass {
+    /// Sees every block, on any thread. It may see a block again.
+    std::function<void(std::size_t index, const Block&)> observe;
+    /// Sees every block once, as text: in row order, and on the calling thread.
+    std::function<void(std::span<const ReadBlock>)> show;
+    std::size_t kept_bytes = 0;  ///< Of values. None with `show`.
+    bool profiles = true;        ///< Without them, only the rows and the quirks get known.
+  };
   /// `position` is among the rows asked for, and `row` is within `block`.
   using RowVisitor = std::function<void(std::size_t position, const Block& block, std::size_t row)>;
 
   static constexpr std::size_t usual_kept_bytes = std::size_t{176} << 20;
 
-  TableReader(std::shared_ptr<const Source> source, const FormatOptions& options,
-              const Context& context, const Observer& observe,
-              std::size_t kept_bytes = usual_kept_bytes);
+  /// Until `read_through`, the profiles, spellings and types are those of the first rows.
+  TableReader(const std::shared_ptr<const Source>& source, const FormatOptions& options);
+  TableReader(std::shared_ptr<const Source> source, const FormatOptions& options, FirstRows first);
   TableReader(const TableReader&) = delete;
   TableReader& operator=(const TableReader&) = delete;
   virtual ~TableReader() = default;
+
+  void read_through(const Context& context, FirstPass pass);
 
   [[nodiscard]] const SourceInfo& info() const { return source_->info; }
   [[nodiscard]] RowNumber rows() const { return starts_.back(); }
@@ -44,9 +62,15 @@ class TableReader {
   [[nodiscard]] const ColumnSpelling& spelling(std::size_t column) const {
     return spellings_[column];
   }
+  [[nodiscard]] const std::vector<ColumnSpelling>& spellings() const { return spellings_; }
+  [[nodiscard]] const BlockParser& parser() const { return parser_; }
+  [[nodiscard]] std::vector<TypedColumn> types() const;
+
+  /// Throws InputError if `field` has cells that could mean two things.
+  void require_settled(Field field) const;
 
   /// As Table::scan and Table::fetch.
-  virtual void scan(const Context& context, std::span<const Field> fields,
+  virtual void scan(const Context& context, const Fields& wanted,
                     const Table::Visitor& visit) const;
   [[nodiscard]] virtual Matrix<double> fetch(const Context& context, std::span<const Field> fields,
                                              std::span<const RowNumber> rows) const;
@@ -58,9 +82,6 @@ class TableReader {
   /// Shows `visit` each of `rows`, which ascend, on any thread.
   virtual void visit_rows(const Context& context, std::span<const RowNumber> rows,
                           const RowVisitor& visit) const;
-  [[nodiscard]] double value(const Block& block, std::size_t row, Field field) const {
-    return parser_.value(block, row, field);
-  }
 
   /// The line of a row, if it is known without reading the file again.
   [[nodiscard]] std::optional<RowNumber> known_line(RowNumber row) const;
@@ -69,15 +90,10 @@ class TableReader {
   [[nodiscard]] std::string cite_cell(RowNumber row, std::size_t column) const;
 
  protected:
-  /// Reads nothing yet: call `settle`.
-  TableReader(std::shared_ptr<const Source> source, const FormatOptions& options);
-
-  /// Calls `read_through` with guessed spellings, and again if they prove wrong. That starts with
-  /// `forget_blocks` and gives each block to `add_block`.
-  void settle(const FormatOptions& options, const std::function<void()>& read_through);
-  void forget_blocks();
+  /// Calls `read_blocks` with the guessed spellings, and again if they prove wrong. That gives each
+  /// block to `add_block`.
+  void settle(const std::function<void()>& read_blocks);
   void add_block(std::size_t block_rows, std::span<const Profile> profiles);
-  [[nodiscard]] const BlockParser& parser() const { return parser_; }
 
  private:
   /// The rows asked for that lie in one block.
@@ -88,7 +104,8 @@ class TableReader {
   };
 
   void adopt(std::vector<ColumnSpelling> spellings);
-  void read_through(const Context& context, const Observer& observe);
+  void forget_blocks();
+  void read_blocks(const Context& context, const FirstPass& pass);
   void read_again(std::size_t index, Block& block) const;
   [[nodiscard]] std::size_t block_of(RowNumber row) const;
   [[nodiscard]] std::size_t rows_in(std::size_t index) const;
@@ -97,12 +114,12 @@ class TableReader {
   [[nodiscard]] bool kept_values_serve(std::span<const Field> fields) const;
 
   std::shared_ptr<const Source> source_;
-  std::size_t kept_bytes_ = 0;
+  FormatOptions options_;
   BlockParser parser_;
   std::vector<ColumnSpelling> spellings_;
   std::vector<Profile> profiles_;
   Quirks quirks_;
-  std::vector<RowNumber> starts_;  ///< Each block's first row, and then the row count.
+  std::vector<RowNumber> starts_ = {0};  ///< Each block's first row, and then the row count.
   std::unique_ptr<ValueArena> arena_;
   std::vector<const double*> kept_;     ///< Each block's values, column by column; or null.
   std::vector<RowNumber> first_lines_;  ///< Of each block whose rows are one line apart; else 0.

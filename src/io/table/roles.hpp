@@ -1,6 +1,6 @@
 #pragma once
 
-// Which columns are features, which label the rows, and which are left out.
+// Which columns are features and categories, which label the rows, and which are left out.
 
 #include <cstddef>
 #include <map>
@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "data/column_type.hpp"
 #include "io/table/reader.hpp"
 
 namespace lpexplain::io {
@@ -15,12 +16,11 @@ namespace lpexplain::io {
 /// A column that says when each row happened.
 struct Clock {
   Field field;
-  double seconds_per_unit = 1;
-  double origin = 0;  ///< The value that stands for 1970-01-01.
+  Epoch epoch;
 };
 
 struct Roles {
-  std::vector<Field> features;
+  Fields fields;  ///< Any described column is the last category, as TableInfo numbers it.
   std::optional<std::size_t> id;
   std::vector<Clock> clocks;  ///< A row's time is their sum: a date, and perhaps a time of day.
   TableInfo info;
@@ -29,8 +29,5 @@ struct Roles {
 /// `reserved` are the columns that chose the outliers, each with its reason for being skipped.
 Roles assign_roles(const TableReader& reader, const ColumnOptions& options,
                    const std::map<std::size_t, std::string>& reserved);
-
-/// Throws InputError if `field` has cells that could mean two things.
-void require_settled(const TableReader& reader, Field field);
 
 }  // namespace lpexplain::io

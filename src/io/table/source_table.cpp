@@ -1,78 +1,27 @@
+#include "io/table/source_table.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "base/number_text.hpp"
+#include "data/category_coder.hpp"
 #include "io/formats.hpp"
-#include "io/outliers/outlier_choice.hpp"
 #include "io/source/message.hpp"
 #include "io/table/missing_codes.hpp"
 #include "io/table/open.hpp"
-#include "io/table/roles.hpp"
 
 namespace lpexplain::io {
 namespace {
 
-class FileTable final : public Table {
- public:
-  FileTable(std::unique_ptr<TableReader> reader, Roles roles)
-      : reader_(std::move(reader)), roles_(std::move(roles)) {}
-
-  [[nodiscard]] const TableInfo& info() const override { return roles_.info; }
-
-  void scan(const Context& context, std::span<const std::size_t> features,
-            const Visitor& visit) const override {
-    std::vector<Field> fields;
-    for (const std::size_t feature : features) fields.push_back(roles_.features.at(feature));
-    reader_->scan(context, fields, visit);
-  }
-
-  [[nodiscard]] Matrix<double> fetch(const Context& context,
-                                     std::span<const RowNumber> rows) const override {
-    return reader_->fetch(context, roles_.features, rows);
-  }
-
-  [[nodiscard]] std::vector<RowLabel> label(const Context& context,
-                                            std::span<const RowNumber> rows) const override {
-    std::vector<RowLabel> labels(rows.size());
-    bool complete = !roles_.id && roles_.clocks.empty();
-    for (std::size_t k = 0; k < rows.size() && complete; ++k) {
-      labels[k].line = reader_->known_line(rows[k]);
-      complete = labels[k].line.has_value();
-    }
-    if (complete) return labels;
-    reader_->visit_rows(context, rows,
-                        [&](std::size_t position, const Block& block, std::size_t row) {
-                          RowLabel& label = labels[position];
-                          if (block.is_text()) label.line = block.lines[row];
-                          if (roles_.id) label.id = block.text(row, *roles_.id);
-                          label.time = time_of(block, row);
-                        });
-    return labels;
-  }
-
- private:
-  [[nodiscard]] std::optional<double> time_of(const Block& block, std::size_t row) const {
-    std::optional<double> seconds;
-    for (const Clock& clock : roles_.clocks) {
-      const double part =
-          (reader_->value(block, row, clock.field) - clock.origin) * clock.seconds_per_unit;
-      if (std::isnan(part)) break;
-      seconds = std::round((seconds.value_or(0) + part) * 1000) / 1000;
-    }
-    return seconds;
-  }
-
-  std::unique_ptr<TableReader> reader_;
-  Roles roles_;
-};
-
-void require_features(const TableReader& reader, const Roles& roles) {
-  if (!roles.features.empty()) return;
+void require_features(const TableReader& reader, const TableInfo& info) {
+  if (!info.features.empty()) return;
   std::vector<std::string> columns;
-  bool all_missing = true;
-  for (const SkippedColumn& column : roles.info.skipped_columns) {
+  for (const std::string& name : info.categories)
+    columns.push_back(fmt::format("{} (category)", cite(name)));
+  bool all_missing = columns.empty();
+  for (const SkippedColumn& column : info.skipped_columns) {
     columns.push_back(fmt::format("{} ({})", cite(column.name), column.reason));
-    all_missing &= column.reason == "empty" || column.reason == "label";
+    all_missing &= column.reason == skip_reason::empty || column.reason == "label";
   }
   if (all_missing)
     refuse("every value in its {} is missing (empty or NaN)", count_text(reader.rows(), "row"));
@@ -82,6 +31,73 @@ void require_features(const TableReader& reader, const Roles& roles) {
 
 }  // namespace
 
+void SourceTable::scan(const Context& context, std::span<const ColumnNumber> columns,
+                       const Visitor& visit) const {
+  reader_->scan(context, fields().pick(columns), visit);
+}
+
+Matrix<double> SourceTable::fetch(const Context& context, std::span<const RowNumber> rows) const {
+  return reader_->fetch(context, fields().numbers, rows);
+}
+
+std::vector<RowLabel> SourceTable::label(const Context& context,
+                                         std::span<const RowNumber> rows) const {
+  std::vector<RowLabel> labels(rows.size());
+  read_details(context, rows, {}, labels, {});
+  return labels;
+}
+
+RowDetails SourceTable::details(const Context& context, std::span<const RowNumber> rows) const {
+  // Threads read the cells in any order, so they wait as strings for their codes: so many at most.
+  constexpr std::size_t most_waiting = std::size_t{1} << 19;
+  const std::size_t width = fields().categories.size();
+  const std::size_t height = width == 0 ? rows.size() : most_waiting / width;
+  std::vector<RowLabel> labels(rows.size());
+  std::vector<CategoryCoder> coders(width);
+  for (std::size_t first = 0; first < rows.size(); first += height) {
+    const std::size_t count = std::min(height, rows.size() - first);
+    std::vector<std::string> cells(count * width);
+    read_details(context, rows.subspan(first, count), fields().categories,
+                 std::span(labels).subspan(first, count), cells);
+    for (std::size_t k = 0; k < cells.size(); ++k) coders[k % width].add(cells[k]);
+  }
+  return make_details(info(), std::move(labels), std::move(coders));
+}
+
+void SourceTable::read_details(const Context& context, std::span<const RowNumber> rows,
+                               std::span<const CategoryField> categories,
+                               std::span<RowLabel> labels, std::span<std::string> cells) const {
+  bool complete = !roles_.id && roles_.clocks.empty() && categories.empty();
+  for (std::size_t k = 0; k < rows.size() && complete; ++k) {
+    labels[k].line = reader_->known_line(rows[k]);
+    complete = labels[k].line.has_value();
+  }
+  if (complete) return;
+  reader_->visit_rows(context, rows,
+                      [&](std::size_t position, const Block& block, std::size_t row) {
+                        const BlockView view = block;
+                        RowLabel& label = labels[position];
+                        if (block.is_text()) label.line = block.lines[row];
+                        if (roles_.id) label.id = block.text(row, *roles_.id);
+                        label.time = time_of(view, row);
+                        std::string room;
+                        for (std::size_t k = 0; k < categories.size(); ++k) {
+                          cells[position * categories.size() + k] =
+                              reader_->parser().category(view, row, categories[k], room);
+                        }
+                      });
+}
+
+std::optional<double> SourceTable::time_of(const BlockView& block, std::size_t row) const {
+  std::optional<double> seconds;
+  for (const Clock& clock : roles_.clocks) {
+    const double part = clock.epoch.seconds(reader_->parser().value(block, row, clock.field));
+    if (std::isnan(part)) break;
+    seconds = std::round((seconds.value_or(0) + part) * 1000) / 1000;
+  }
+  return seconds;
+}
+
 Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& context) {
   return open_table(open_source(std::move(bytes), options.format, context),
                     TableReader::usual_kept_bytes, options, context);
@@ -90,29 +106,28 @@ Dataset open_table(Bytes bytes, const ReadOptions& options, const Context& conte
 Dataset open_table(std::unique_ptr<Source> source, std::size_t kept_bytes,
                    const ReadOptions& options, const Context& context) {
   OutlierChoice choice(source->info, options);
-  auto reader = std::make_unique<TableReader>(
-      std::move(source), options.format, context,
-      [&](std::size_t index, const Block& block) { choice.observe(index, block); }, kept_bytes);
+  auto reader = std::make_unique<TableReader>(std::move(source), options.format);
+  const auto observe = [&](std::size_t index, const Block& block) { choice.observe(index, block); };
+  reader->read_through(context, {.observe = observe, .kept_bytes = kept_bytes});
   return make_dataset(std::move(reader), choice, options, context);
 }
 
-Dataset make_dataset(std::unique_ptr<TableReader> owned, const OutlierChoice& choice,
+Dataset make_dataset(std::unique_ptr<TableReader> reader, const OutlierChoice& choice,
                      const ReadOptions& options, const Context& context) {
-  const TableReader& reader = *owned;
   // Named features make a table of no rows well defined, as a day without new rows needs.
-  if (reader.rows() == 0 && options.columns.features.empty()) refuse("it has no rows of data");
+  if (reader->rows() == 0 && options.columns.features.empty()) refuse("it has no rows of data");
 
-  OutlierChoice::Result chosen = choice.decide(reader, context);
-  Roles roles = assign_roles(reader, options.columns, chosen.reserved);
-  require_features(reader, roles);
+  OutlierChoice::Result chosen = choice.decide(*reader, context);
+  Roles roles = assign_roles(*reader, options.columns, chosen.reserved);
+  require_features(*reader, roles.info);
 
-  std::vector<Note> notes = find_missing_codes(reader, roles.features, context);
+  std::vector<Note> notes = find_missing_codes(*reader, roles.fields.numbers, context);
   for (const std::vector<Note>& more :
-       {reader.info().notes, reader.quirks().notes(), roles.info.notes, chosen.notes}) {
+       {reader->info().notes, reader->quirks().notes(), roles.info.notes, chosen.notes}) {
     notes.insert(notes.end(), more.begin(), more.end());
   }
   roles.info.notes = std::move(notes);
-  return {std::make_unique<FileTable>(std::move(owned), std::move(roles)),
+  return {std::make_unique<SourceTable>(std::move(reader), std::move(roles)),
           std::move(chosen.outliers)};
 }
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/ascii.hpp"
+#include "data/column_names.hpp"
 #include "io/table/block_parser.hpp"
-#include "io/table/names.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -38,8 +38,9 @@ void settle_order(const Profile& column, const Profile& file, ColumnSpelling& se
 }
 
 /// The unit that follows the number in most of a column's first cells, if one does.
-std::string find_unit(const Block& block, std::size_t rows, std::size_t column) {
+std::string find_unit(const Block& block, std::size_t column) {
   constexpr std::size_t longest_unit = 8;
+  const std::size_t rows = std::min(block.rows, few_rows);
   std::map<std::string_view, std::size_t> counts;
   for (std::size_t row = 0; row < rows && block.is_text(); ++row) {
     const std::string_view cell = block.cells[row * block.columns + column];
@@ -63,8 +64,8 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
   Profile file;
   for (const Profile& profile : profiles) {
     // Free text has its odd "1,5", which shows nothing.
-    const Kind kind = profile.main_kind();
-    if (profile.of(kind).count > profile.strays(kind).count) file.add(profile, 0);
+    const CellForm form = profile.main_form();
+    if (profile.of(form).count > profile.strays(form).count) file.add(profile, 0);
   }
   std::vector<ColumnSpelling> columns(profiles.size());
   for (std::size_t k = 0; k < columns.size(); ++k) {
@@ -82,13 +83,13 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
     }
     // About a fifth of all dotted times could be dates.
     spelling.dotted_times =
-        4 * profiles[k].of(Clue::dotted_time).count > profiles[k].of(Kind::date).count;
+        4 * profiles[k].of(Clue::dotted_time).count > profiles[k].of(CellForm::date).count;
   }
   return columns;
 }
 
-std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
-                                            std::size_t most_rows) {
+FirstRows read_first_rows(const Source& source, const FormatOptions& options,
+                          std::size_t most_rows) {
   Block block;
   if (source.info.blocks > 0) source.read(0, block);
   const std::size_t rows = std::min(block.rows, most_rows);
@@ -96,15 +97,17 @@ std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOp
   std::vector<Profile> profiles;
   BlockParser parser(options, source.info.columns.size());
   for (std::size_t column = 0; column < parser.spellings.size(); ++column) {
-    parser.spellings[column].compact_dates = names_date(source.info.columns[column].name);
-    parser.spellings[column].unit = find_unit(block, rows, column);
+    const SourceColumn& known = source.info.columns[column];
+    parser.spellings[column].compact_dates = names_date(known.name);
+    parser.spellings[column].unit = find_unit(block, column);
+    parser.samples_words[column] = needs_more_words(known.name, known.declared, {});
   }
   parser.profile(block, rows, values.data(), profiles);
-  return settle_spellings(source.info, profiles, parser.spellings, options);
+  return {settle_spellings(source.info, profiles, parser.spellings, options), std::move(profiles)};
 }
 
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {
-  return (a.decimal != b.decimal && profile.of(Kind::number).count > 0) ||
+  return (a.decimal != b.decimal && profile.of(CellForm::number).count > 0) ||
          (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
          a.dotted_times != b.dotted_times;
 }

@@ -25,9 +25,18 @@ std::vector<ColumnSpelling> settle_spellings(const SourceInfo& source,
                                              std::span<const Spelling> used,
                                              const FormatOptions& options);
 
-/// The same, from up to `most_rows` of the first block.
-std::vector<ColumnSpelling> guess_spellings(const Source& source, const FormatOptions& options,
-                                            std::size_t most_rows);
+/// Enough to guess from, if a pass over the whole table follows.
+constexpr std::size_t few_rows = 48;
+
+/// What a table's first rows show.
+struct FirstRows {
+  std::vector<ColumnSpelling> spellings;
+  std::vector<Profile> profiles;
+};
+
+/// From up to `most_rows` of the first block.
+FirstRows read_first_rows(const Source& source, const FormatOptions& options,
+                          std::size_t most_rows);
 
 /// Whether a column with this profile may have a cell that the two spellings read differently.
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b);

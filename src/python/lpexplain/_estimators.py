@@ -207,8 +207,11 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Added to every count.
     var_smoothing : float, default 1e-9
         A class's variance counts as at least this share of its column's.
-    text, categories : names or positions of columns, default None
-        Bags of words, and numbers that are codes. Other numbers are Gaussian; the rest, categories.
+    text, categories, numbers : names or positions of columns, default None
+        Take these as bags of words, as categories or as Gaussian. The other columns have the types
+        that `explain` gives them, and ids, row counters and dates are left out.
+
+    After `fit`, `columns_` says of each column what it was taken as, or why it was left out.
 
     >>> import lpexplain
     >>> rows = [["cheap pills now"], ["lunch on Friday"]]
@@ -225,11 +228,20 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         var_smoothing: float = 1e-9,
         text: Hashable | Iterable[Hashable] | None = None,
         categories: Hashable | Iterable[Hashable] | None = None,
+        numbers: Hashable | Iterable[Hashable] | None = None,
     ) -> None:
         self.alpha = alpha
         self.var_smoothing = var_smoothing
         self.text = text
         self.categories = categories
+        self.numbers = numbers
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Release 0.1 had no `numbers`, and learned from every column.
+        earlier: dict[str, Any] = {"numbers": None}
+        if "classifier_" in state and "_positions" not in state:
+            earlier["_positions"] = list(range(state["n_features_in_"]))
+        super().__setstate__(earlier | state)
 
     def fit(self, X: Any, y: Any) -> Self:
         return self._learn(X, y, None, reset=True)
@@ -245,8 +257,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
+        frames = self._frames(X, reset=False)
         with running({}) as settings:
-            learned = self.classifier_.log_probabilities(self._frames(X, reset=False), settings)
+            learned = self.classifier_.log_probabilities(self._positions, frames, settings)
         logs = np.full((len(learned), len(self.classes_)), -np.inf)
         logs[:, [int(position) for position in self.classifier_.classes]] = learned
         return logs
@@ -269,26 +282,37 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         known = np.unique(y if classes is None else classes) if reset else self.classes_
         if not np.isin(y, known).all():
             raise ValueError(f"y has labels that are not in classes: {np.setdiff1d(y, known)}")
-        before = self._new_classifier(frames[0]) if reset else self.classifier_
         with running({}) as settings:
+            if reset:
+                stated = self._stated_types()
+                new = core.new_classifier(frames, stated, self.alpha, self.var_smoothing, settings)
+                before, positions = new.classifier, new.positions
+            else:
+                before, positions = self.classifier_, self._positions
             self.classifier_: core.Classifier = before.taught(
-                frames, np.searchsorted(known, y), settings
+                positions, frames, np.searchsorted(known, y), settings
             )
+        self._positions: list[int] = positions
         self.classes_: NDArray[Any] = known
+        if reset:
+            used = zip(positions, (kind.name for kind in before.types), strict=True)
+            self.columns_ = [word for _, word in sorted([*used, *new.skipped])]
         return self
 
-    def _new_classifier(self, frame: core.Frame) -> core.Classifier:
-        kind = core.ColumnKind
-        kinds = [kind.number if numbers else kind.category for numbers in frame.holds_numbers]
-        positions = [str(k) for k in range(len(kinds))]
-        names = list(getattr(self, "feature_names_in_", positions))
-        for chosen, columns in [(kind.category, self.categories), (kind.text, self.text)]:
+    def _stated_types(self) -> list[tuple[int, core.ColumnType]]:
+        positions = [str(k) for k in range(self.n_features_in_)]
+        names = [*getattr(self, "feature_names_in_", positions), *positions]
+        stated = {}
+        for kind, columns in [
+            (core.ColumnType.number, self.numbers),
+            (core.ColumnType.category, self.categories),
+            (core.ColumnType.text, self.text),
+        ]:
             for column in as_texts(columns):
-                if column not in names + positions:
+                if column not in names:
                     raise ValueError(f'X has no column "{column}"')
-                kinds[(names + positions).index(column) % len(kinds)] = chosen
-        named_kinds = list(zip(names, kinds, strict=True))
-        return core.new_classifier(named_kinds, self.alpha, self.var_smoothing)
+                stated[names.index(column) % len(positions)] = kind
+        return list(stated.items())
 
     def _frames(self, X: Any, *, reset: bool) -> list[core.Frame]:
         if _is_frame(X):
@@ -313,6 +337,7 @@ def _is_frame(data: object) -> bool:
 
 
 def _numbers_if_all(column: NDArray[Any]) -> NDArray[Any]:
+    """Spares Python's numbers the way through text. The library still says what they are."""
     numbers = (
         cell is None or (type(cell) is not bool and isinstance(cell, Real)) for cell in column
     )

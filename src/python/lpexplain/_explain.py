@@ -26,6 +26,10 @@ def explain(data: Any, outliers: Any = None, **options: Unpack[ExplainOptions]) 
         Instead of `outliers`: the `top` rows (50 or "1%") by the column `scores`, or detection.
     features, ignore, id, names
         Use only these columns; leave these out; the column that names rows; an array's names.
+    category, number
+        Take these columns as categories, or as numbers, whatever they look like.
+    describe
+        Count each group's rows by this column, such as a known class. It is no feature.
     missing, default_missing, decimal, date_order
         More values that mean "missing", such as -999, and how columns of text are read.
     plots, groups, max_groups, lambda_, theta, seed

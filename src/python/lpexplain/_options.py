@@ -34,6 +34,9 @@ class ExplainOptions(ReadOptions, total=False):
     detect: bool
     features: Names | None
     ignore: Names | None
+    category: Names | None
+    number: Names | None
+    describe: Hashable | None
     default_missing: bool
     method: Literal["refined", "paper", "lookout"] | None
     scorer: Literal["forest", "knn"] | None
@@ -90,9 +93,9 @@ class _ProgressLine:
 def running(options: Mapping[str, Any]) -> Iterator[core.Settings]:
     """Checks the options of a call, and shows its progress while it lasts."""
     given = {k: v.item() if isinstance(v, np.generic) else v for k, v in options.items()}
-    for name in given.keys() & {"features", "ignore", "missing", "without"}:
+    for name in given.keys() & {"features", "ignore", "category", "number", "missing", "without"}:
         given[name] = as_texts(given[name])
-    for name in given.keys() & {"id", "scores", "top"}:
+    for name in given.keys() & {"id", "describe", "scores", "top"}:
         if not isinstance(given[name], Hashable):
             raise TypeError(f"{name} needs one name or number, not {type(given[name]).__name__}")
         given[name] = None if given[name] is None else str(given[name])

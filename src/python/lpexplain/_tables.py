@@ -56,9 +56,11 @@ class Source:
 
 def _keep_index_from_blame(levels: dict[str, Any], options: dict[str, Any]) -> None:
     """Dates are never blamed anyway. Of the other levels, the first is the id."""
-    features = as_texts(options.get("features"))
+    asked = [
+        name for key in ("features", "category", "number") for name in as_texts(options.get(key))
+    ]
     for name, level in levels.items():
-        if level.dtype.kind == "M" or name in features or name == options.get("id"):
+        if level.dtype.kind == "M" or name in asked or name == options.get("id"):
             continue
         if options.get("id") is None:
             options["id"] = name

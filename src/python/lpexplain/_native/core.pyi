@@ -22,7 +22,6 @@ class Column: ...
 
 class Frame:
     rows: int
-    holds_numbers: list[bool]
 
 class Table:
     rows: int
@@ -106,22 +105,40 @@ def load_model(json: bytes, /) -> Model: ...
 class Forest:
     def scores(self, values: NDArray[np.float64], settings: Settings, /) -> NDArray[np.float32]: ...
 
-class ColumnKind(enum.Enum):
-    category = 0
-    number = 1
-    text = 2
+class ColumnType(enum.Enum):
+    number = 0
+    category = 1
+    time = 2
+    id = 3
+    text = 4
 
 class Classifier:
     classes: list[str]
+    types: list[ColumnType]
     def taught(
-        self, frames: list[Frame], classes: NDArray[np.int64], settings: Settings, /
+        self,
+        positions: list[int],
+        frames: list[Frame],
+        classes: NDArray[np.int64],
+        settings: Settings,
+        /,
     ) -> Classifier: ...
     def log_probabilities(
-        self, frames: list[Frame], settings: Settings, /
+        self, positions: list[int], frames: list[Frame], settings: Settings, /
     ) -> NDArray[np.float64]: ...
+
+class Untaught:
+    classifier: Classifier
+    positions: list[int]
+    skipped: list[tuple[int, str]]
 
 def fit_forest(values: NDArray[np.float64], settings: Settings, /) -> Forest: ...
 def outlier_threshold(scores: NDArray[np.float32], /) -> float: ...
 def new_classifier(
-    columns: list[tuple[str, ColumnKind]], alpha: float, variance_floor: float, /
-) -> Classifier: ...
+    frames: list[Frame],
+    stated: list[tuple[int, ColumnType]],
+    alpha: float,
+    variance_floor: float,
+    settings: Settings,
+    /,
+) -> Untaught: ...

@@ -1,4 +1,4 @@
-#include "io/table/names.hpp"
+#include "data/column_names.hpp"
 
 #include <algorithm>
 #include <initializer_list>
@@ -7,7 +7,7 @@
 
 #include "base/ascii.hpp"
 
-namespace lpexplain::io {
+namespace lpexplain {
 namespace {
 
 /// In lower case. There is always one, if only an empty one.
@@ -65,4 +65,4 @@ bool names_time(std::string_view name) {
          });
 }
 
-}  // namespace lpexplain::io
+}  // namespace lpexplain

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-namespace lpexplain::io {
+namespace lpexplain {
 
 /// outlier or anomaly, after an optional "is".
 bool names_label(std::string_view name);
@@ -22,4 +22,4 @@ bool names_date(std::string_view name);
 /// A name under which 1706700000 is a count of seconds since 1970.
 bool names_time(std::string_view name);
 
-}  // namespace lpexplain::io
+}  // namespace lpexplain
