@@ -55,6 +55,9 @@ class Backend {
   /// the eigenvalues, ascending, to host memory.
   virtual void solve_symmetric(View<double> matrix, double* eigenvalues) = 0;
 
+  virtual void bin_terms(const Binning& job) = 0;
+  virtual void count_bins(const BinCounts& job) = 0;
+
   virtual void walk(const Walks& job) = 0;
   virtual void step_adagrad(const AdagradStep& job) = 0;
   virtual void match(const Matchings& job) = 0;

@@ -194,6 +194,26 @@ struct Matchings {
   std::size_t first, last;
 };
 
+// Rule search
+
+/// A term's values fall below, on or between its cuts, and the last bin is for missing ones.
+inline constexpr std::size_t most_cuts = 63, bins_of_a_term = 2 * most_cuts + 2;
+
+/// Puts each value in its bin: 2k + 1 if it is cut k, and 2k if it lies between that and the last.
+struct Binning {
+  View<const float> values;  ///< Terms x rows. NaN is missing.
+  View<const float> cuts;    ///< Terms x `most_cuts`, ascending, and filled up with infinity.
+  View<std::uint8_t> bins;   ///< Terms x rows.
+};
+
+/// How many of some rows lie in each bin of some terms.
+struct BinCounts {
+  View<const std::uint8_t> bins;  ///< Terms x rows.
+  const std::int32_t* terms;      ///< One for each row of `counts`.
+  View<const std::int32_t> rows;  ///< A list.
+  View<std::int32_t> counts;      ///< Those terms x `bins_of_a_term`.
+};
+
 // Rotation and selection
 
 /// For each point, the axis that it lies nearest, and the slope of |point|^2 / coordinate^2 in that

@@ -23,7 +23,7 @@ struct Predicate {
   enum class Test : std::uint8_t {
     at_least,  ///< The term is `limit` or more.
     at_most,
-    in,  ///< The category `column` is one of `values`.
+    in,  ///< `column`, a category or numbers that are codes, is one of `values`.
     not_in,
     missing,  ///< `column`, of either type, has no value.
   };

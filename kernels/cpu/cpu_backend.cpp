@@ -37,6 +37,7 @@ namespace lpexplain::cpu::HWY_NAMESPACE {
 #include "cpu/embedding-inl.h"
 #include "cpu/matching-inl.h"
 #include "cpu/solvers-inl.h"
+#include "cpu/bins-inl.h"
 // clang-format on
 
 namespace kernels = lpexplain::cpu::HWY_NAMESPACE;
@@ -63,6 +64,9 @@ class CpuBackend final : public HostBackend {
   Range positive_range(View<const float> matrix) override {
     return kernels::positive_range(matrix);
   }
+
+  void bin_terms(const Binning& job) override { kernels::bin_terms(job); }
+  void count_bins(const BinCounts& job) override { kernels::count_bins(job); }
 
   void walk(const Walks& job) override { kernels::walk(job); }
   void step_adagrad(const AdagradStep& job) override { kernels::step_adagrad(job); }

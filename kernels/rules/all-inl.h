@@ -1,5 +1,6 @@
 // Every rule. README.md says what must be defined first.
 
+#include "rules/bins-inl.h"
 #include "rules/cells-inl.h"
 #include "rules/hungarian-inl.h"
 #include "rules/neighbours-inl.h"

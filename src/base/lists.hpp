@@ -47,6 +47,18 @@ std::size_t position_in(const List& ascending, const T& value) {
   return static_cast<std::size_t>(std::ranges::lower_bound(ascending, value) - ascending.begin());
 }
 
+/// How many of `ascending` come `before` a value. It does not branch, which
+/// makes it several times as fast as the standard search on values in random order.
+template <class Order>
+std::size_t count_before(const std::vector<float>& ascending, float value, Order before) {
+  if (ascending.empty()) return 0;
+  std::size_t last = 0;
+  for (std::size_t left = ascending.size(); left > 1; left -= left / 2) {
+    last += before(ascending[last + left / 2], value) ? left / 2 : 0;
+  }
+  return last + (before(ascending[last], value) ? 1 : 0);
+}
+
 /// The value that sorting would put at `position`.
 template <class T>
 T nth_of(std::vector<T> values, std::size_t position) {
@@ -65,6 +77,14 @@ std::vector<T> sorted_distinct(std::vector<T> values) {
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;
+}
+
+/// At most `most` of `all`, evenly spread.
+template <class T>
+std::vector<T> thinned(const std::vector<T>& all, std::size_t most) {
+  std::vector<T> kept(std::min(all.size(), most));
+  for (std::size_t k = 0; k < kept.size(); ++k) kept[k] = all[k * all.size() / kept.size()];
+  return kept;
 }
 
 template <class T>

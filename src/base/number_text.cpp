@@ -10,6 +10,8 @@
 #include <ctime>
 #include <limits>
 
+#include "base/ascii.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -41,6 +43,14 @@ double floor_to_digits(double value, int digits) {
 }
 
 double ceil_to_digits(double value, int digits) { return 0.0 - floor_to_digits(-value, digits); }
+
+int significant_digits(double value) {
+  std::array<char, 32> text{};
+  char* const end =
+      std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific)
+          .ptr;
+  return static_cast<int>(std::count_if(text.data(), std::find(text.data(), end, 'e'), is_digit));
+}
 
 int digits_against(double value, double spread, int digits) {
   if (value == 0 || !std::isfinite(spread)) return digits;

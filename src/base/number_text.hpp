@@ -15,6 +15,9 @@ double floor_to_digits(double value, int digits);
 /// The same, but never below `value`.
 double ceil_to_digits(double value, int digits);
 
+/// How many significant digits `value` needs to read back as itself.
+int significant_digits(double value);
+
 /// How many significant digits show `value` as finely as `digits` show `spread`. A time stamp among
 /// others of the same hour needs many.
 int digits_against(double value, double spread, int digits);

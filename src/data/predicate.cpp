@@ -1,52 +1,41 @@
 #include "data/predicate.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <functional>
+
+#include "base/pick.hpp"
 
 namespace lpexplain {
 namespace {
 
-// Each of these clears the flag of every row that fails.
-
-void keep_within_limit(const Predicate& predicate, const ColumnViews& views,
-                       std::span<std::uint8_t> flags) {
-  // Locals, as a store to a byte might change anything else.
-  const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
-  const double limit = sign * predicate.limit;
-  const TermValues term(predicate, views);
-  for (std::size_t row = 0; row < flags.size(); ++row) {
-    flags[row] &= static_cast<std::uint8_t>(sign * term(row) >= limit);
+/// Calls `use` with a function that says whether a row passes.
+template <class Use>
+auto with_test(const Predicate& predicate, const ColumnViews& views, Use use) {
+  if (predicate.has_limit()) {
+    const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
+    return use([sign, limit = sign * predicate.limit, term = TermValues(predicate, views)](
+                   std::size_t row) { return sign * term(row) >= limit; });
   }
-}
-
-void keep_missing(std::span<const double> values, std::span<std::uint8_t> flags) {
-  for (std::size_t row = 0; row < flags.size(); ++row) {
-    flags[row] &= static_cast<std::uint8_t>(std::isnan(values[row]));
-  }
-}
-
-/// Each value of the dictionary is tested once, and the rows look their code up.
-void keep_categories(const Predicate& predicate, const CategoryCells& cells,
-                     std::span<std::uint8_t> flags) {
   const bool wants_missing = predicate.test == Predicate::Test::missing;
-  std::vector<std::uint8_t> passes{wants_missing};
-  for (const std::string& value : cells.values) {
-    const bool listed = std::ranges::find(predicate.values, value) != predicate.values.end();
-    passes.push_back(!wants_missing && listed == (predicate.test == Predicate::Test::in));
+  const bool wants_listed = predicate.test == Predicate::Test::in;
+  if (const CategoryCells* const cells = views.category(predicate.column)) {
+    // Each value of the dictionary is tested once, and the rows look their code up.
+    std::vector<std::uint8_t> passes{wants_missing};
+    for (const std::string& value : cells->values) {
+      passes.push_back(!wants_missing && contains(predicate.values, value) == wants_listed);
+    }
+    return use([&passes, codes = cells->codes.data()](std::size_t row) {
+      return passes[codes[row] - CategoryCells::missing] != 0;
+    });
   }
-  for (std::size_t row = 0; row < flags.size(); ++row) {
-    flags[row] &= passes[cells.codes[row] - CategoryCells::missing];
-  }
-}
-
-void keep_passing(const Predicate& predicate, const ColumnViews& views,
-                  std::span<std::uint8_t> flags) {
-  if (predicate.has_limit()) return keep_within_limit(predicate, views, flags);
-  const ColumnNumber column = predicate.column;
-  if (column < views.categories.size() && views.categories[column] != nullptr) {
-    return keep_categories(predicate, *views.categories[column], flags);
-  }
-  keep_missing(views.numbers[column], flags);
+  std::vector<double> codes;
+  for (const std::string& value : predicate.values)
+    std::from_chars(value.data(), value.data() + value.size(), codes.emplace_back(NAN));
+  return use([&, values = views.numbers[predicate.column]](std::size_t row) {
+    return std::isnan(values[row]) ? wants_missing
+                                   : !wants_missing && contains(codes, values[row]) == wants_listed;
+  });
 }
 
 }  // namespace
@@ -81,7 +70,7 @@ ColumnCopies::ColumnCopies(const Matrix<double>& values, std::span<const ColumnN
 std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses) {
   std::vector<ColumnNumber> columns;
   const auto add = [&](ColumnNumber column) {
-    if (std::ranges::find(columns, column) == columns.end()) columns.push_back(column);
+    if (!contains(columns, column)) columns.push_back(column);
   };
   for (const Clause& clause : clauses) {
     for (const Predicate& predicate : clause) {
@@ -96,10 +85,25 @@ std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const Colu
   std::vector<std::uint8_t> any(views.rows, 0);
   for (const Clause& clause : clauses) {
     std::vector<std::uint8_t> all(views.rows, 1);
-    for (const Predicate& predicate : clause) keep_passing(predicate, views, all);
+    for (const Predicate& predicate : clause) {
+      // Copies, as a store to a byte might change anything else.
+      with_test(predicate, views, [flags = std::span(all)](const auto passes) {
+        for (std::size_t row = 0; row < flags.size(); ++row)
+          flags[row] &= static_cast<std::uint8_t>(passes(row));
+      });
+    }
     std::ranges::transform(any, all, any.begin(), std::bit_or());
   }
   return any;
+}
+
+Indices rows_passing(std::span<const Predicate> clause, const ColumnViews& views, Indices rows) {
+  for (const Predicate& predicate : clause) {
+    rows = with_test(predicate, views, [&](const auto passes) {
+      return pick<std::int32_t>(rows, [&](std::size_t k) { return passes(rows[k]); });
+    });
+  }
+  return rows;
 }
 
 std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views) {

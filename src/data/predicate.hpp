@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "lpexplain/table.hpp"
 
 namespace lpexplain {
@@ -22,8 +23,9 @@ struct ColumnViews {
   static ColumnViews of(const Batch& batch, std::span<const ColumnNumber> columns,
                         const TableInfo& table);
 
-  [[nodiscard]] ColumnViews first(std::size_t count) const {
-    return {std::min(rows, count), numbers, categories};
+  /// Null unless `column` is a category that is here.
+  [[nodiscard]] const CategoryCells* category(ColumnNumber column) const {
+    return column < categories.size() ? categories[column] : nullptr;
   }
 };
 
@@ -70,6 +72,9 @@ class TermValues {
 
 /// 1 for each row that passes any of `clauses`, else 0.
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views);
+
+/// Those of `rows` that pass all of `clause`.
+Indices rows_passing(std::span<const Predicate> clause, const ColumnViews& views, Indices rows);
 
 std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views);
 

@@ -22,6 +22,8 @@ struct RowSample {
   std::vector<RowNumber> ordinary_rows;
   /// The outliers that a sample of all rows, drawn like `ordinary`, would hold.
   std::vector<std::size_t> sampled_outliers;
+  /// For each of the table's categories: the outliers' cells, and then those of `ordinary`.
+  std::vector<CategoryCells> categories;
   bool whole = false;  ///< Every row of the table is here.
 };
 

@@ -16,3 +16,4 @@ lpexplain_sources(lpexplain
   tiles.cpp
   tree_samples.cpp
   usual_values.cpp)
+add_subdirectory(contrast)

@@ -10,26 +10,24 @@ namespace {
 
 constexpr std::size_t enough_values = 255;
 
-/// The first `enough_values` results of `measure` that are not NaN.
-template <class Measure>
-std::vector<double> first_measures(std::size_t column, RowStack stack, const Measure& measure) {
-  std::vector<double> values;
-  for (const RowRange& rows : stack) {
-    for (std::size_t row = rows.first; row < rows.last && values.size() < enough_values; ++row) {
-      const double value = measure(rows.matrix(row, column) / 2);
-      if (!std::isnan(value)) values.push_back(value);
-    }
-  }
-  return values;
-}
-
-ColumnScale fit_scale(std::size_t column, RowStack rows) {
-  ColumnScale scale{.column = column};
-  const auto halves = first_measures(column, rows, [](double half) { return half; });
+/// `walk` shows its argument one value after another, for as long as that returns true.
+template <class Walk>
+ColumnScale fit_to_first(const Walk& walk) {
+  // The first `enough_values` results of `measure` that are not NaN.
+  const auto first_measures = [&](const auto& measure) {
+    std::vector<double> values;
+    walk([&](double value) {
+      if (const double found = measure(value / 2); !std::isnan(found)) values.push_back(found);
+      return values.size() < enough_values;
+    });
+    return values;
+  };
+  ColumnScale scale;
+  const auto halves = first_measures([](double half) { return half; });
   if (halves.empty()) return scale;
   scale.half_centre = median_of<double>(halves);
   // A column that is mostly one value takes its spread from the others.
-  const auto distances = first_measures(column, rows, [&](double half) {
+  const auto distances = first_measures([&](double half) {
     return half == scale.half_centre ? std::nan("") : std::abs(half - scale.half_centre);
   });
   // The lower quartile, so that one wild value of two is not the measure.
@@ -37,7 +35,25 @@ ColumnScale fit_scale(std::size_t column, RowStack rows) {
   return scale;
 }
 
+ColumnScale fit_scale(std::size_t column, RowStack stack) {
+  ColumnScale scale = fit_to_first([&](const auto& take) {
+    for (const RowRange& rows : stack) {
+      for (std::size_t row = rows.first; row < rows.last; ++row) {
+        if (!take(rows.matrix(row, column))) return;
+      }
+    }
+  });
+  scale.column = column;
+  return scale;
+}
+
 }  // namespace
+
+ColumnScale fit_scale(std::span<const double> first, std::span<const double> then) {
+  return fit_to_first([&](const auto& take) {
+    if (std::ranges::all_of(first, take)) std::ranges::all_of(then, take);
+  });
+}
 
 std::vector<ColumnScale> fit_scales(std::span<const std::size_t> columns, RowStack rows) {
   std::vector<ColumnScale> scales;

@@ -36,6 +36,9 @@ using RowStack = std::initializer_list<RowRange>;
 /// The scales of `columns`, from the first rows that show their spread. Give rows in random order.
 std::vector<ColumnScale> fit_scales(std::span<const std::size_t> columns, RowStack rows);
 
+/// The same for the values of one column: `first`, and if those are too few, `then`.
+ColumnScale fit_scale(std::span<const double> first, std::span<const double> then);
+
 /// Scales x rows.
 Matrix<float> scaled_columns(std::span<const ColumnScale> scales, RowStack stack);
 

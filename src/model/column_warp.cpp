@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/lists.hpp"
+#include "base/radix_sort.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -16,24 +19,13 @@ constexpr float rank_weight = 2, full_bend = 3;
 /// Scaled values reach 1e18. With ranges no smaller than this, widths stay finite.
 constexpr float least_range = 1e-12F;
 
-/// How many of `ascending`, which is not empty, come `before` a value. It does not branch, which
-/// makes it several times as fast as the standard search on values in random order.
-template <class Order>
-std::size_t count_before(const std::vector<float>& ascending, float value, Order before) {
-  std::size_t last = 0;
-  for (std::size_t left = ascending.size(); left > 1; left -= left / 2) {
-    last += before(ascending[last + left / 2], value) ? left / 2 : 0;
-  }
-  return last + (before(ascending[last], value) ? 1 : 0);
-}
-
 }  // namespace
 
 ColumnSpread::ColumnSpread(std::span<const float> values) {
   for (std::size_t k = 0; k < values.size() && sorted_.size() < spread_sample; ++k) {
     if (!std::isnan(values[k])) sorted_.push_back(values[k]);
   }
-  std::ranges::sort(sorted_);
+  radix_sort(sorted_);
 }
 
 float ColumnSpread::quantile(double share) const {

@@ -39,13 +39,6 @@ std::vector<Positions> members_by_group(const Explanation& explanation) {
   return members;
 }
 
-/// At most `most` of `all`, evenly spread.
-Positions thinned(const Positions& all, std::size_t most) {
-  Positions kept(std::min(all.size(), most));
-  for (std::size_t k = 0; k < kept.size(); ++k) kept[k] = all[k * all.size() / kept.size()];
-  return kept;
-}
-
 // The first plot stands for the whole group. A later one often shows a few members by chance, and
 // would draw in strangers, so it must be the best for a fair part of them.
 KnownGroup known_group(const Explanation& explanation, const Group& group,

@@ -1,0 +1,7 @@
+lpexplain_sources(lpexplain
+  conditions.cpp
+  contrast_table.cpp
+  limit.cpp
+  rule_search.cpp
+  symptoms.cpp
+  terms.cpp)

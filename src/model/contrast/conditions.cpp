@@ -1,0 +1,153 @@
+#include "model/contrast/conditions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace lpexplain {
+namespace {
+
+using Test = Predicate::Test;
+
+constexpr std::size_t missing_bin = bins_of_a_term - 1;
+constexpr std::size_t most_values_listed = 6;
+/// More ordinary rows would not change which terms lead.
+constexpr std::size_t enough_to_rank = 2048;
+
+/// A term's counts, bin by bin.
+struct Histogram {
+  std::span<const std::int32_t> members, ordinary;
+  std::size_t each_stands_for = 1;  ///< So many ordinary rows.
+
+  RowCounts operator[](std::size_t bin) const {
+    return {static_cast<std::size_t>(members[bin]), ordinary[bin] * each_stands_for};
+  }
+};
+
+/// A condition as far as bins tell it.
+struct Sketch {
+  Condition condition;
+  std::size_t fewest = 0, most = 0;  ///< Members at the cuts on either side of a limit.
+  double worth = 0;
+};
+
+Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Contest& contest) {
+  Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
+               term.shape.term == Predicate::Term::column ? 1 : 2}};
+  best.condition.predicate.test = test;
+  RowCounts passing;
+  std::size_t last = 0, before_last = 0, steps_since = 0;
+  double most_gain = 0;
+  for (std::size_t step = 0; step < missing_bin; ++step) {
+    const RowCounts bin = bins[test == Test::at_least ? missing_bin - 1 - step : step];
+    passing = passing + bin;
+    if (bin.members == 0) continue;
+    if (const double gain = contest.gain_of(passing); gain > most_gain) {
+      most_gain = gain;
+      best.condition.passing = passing;
+      best.fewest = before_last;
+      steps_since = 0;
+    }
+    if (steps_since++ <= 2) best.most = passing.members;
+    before_last = std::exchange(last, passing.members);
+  }
+  return best;
+}
+
+/// The values in order of their share of members: the best first few, or all but the last few.
+void add_best_sets(const Term& term, const Histogram& bins, const Contest& contest,
+                   const std::function<double(const Condition&)>& worth,
+                   std::vector<Sketch>& found) {
+  std::vector<std::size_t> order;
+  RowCounts present;
+  for (std::size_t bin = 0; bin < missing_bin; ++bin) {
+    present = present + bins[bin];
+    if (!term.values[bin].empty() && bins[bin].members + bins[bin].ordinary > 0)
+      order.push_back(bin);
+  }
+  // A value of few rows must not lead by luck, so each starts with one member's worth of the rest.
+  const double usual =
+      static_cast<double>(present.ordinary) / static_cast<double>(present.members + 1);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t bin) {
+    return static_cast<double>(bins[bin].members + 1) /
+           (static_cast<double>(bins[bin].ordinary) + usual + 1);
+  });
+
+  for (const Test test : {Test::in, Test::not_in}) {
+    Condition set{term.shape, term.price + std::log(4), 0,
+                  test == Test::in ? RowCounts() : present};
+    set.predicate.test = test;
+    Sketch best;
+    for (std::size_t k = 0; k < std::min(order.size(), most_values_listed); ++k) {
+      const std::size_t bin = order[test == Test::in ? k : order.size() - 1 - k];
+      set.predicate.values.push_back(term.values[bin]);
+      set.passing = test == Test::in ? set.passing + bins[bin] : set.passing - bins[bin];
+      // Numbers may well be amounts, so a limit that does as well is preferred.
+      set.price += std::log(static_cast<double>(term.ordered ? 2 * most_cuts : order.size()));
+      ++set.words;
+      if (contest.gain_of(set.passing) > 0 && worth(set) > best.worth)
+        best = {.condition = set, .worth = worth(set)};
+    }
+    found.push_back(std::move(best));
+  }
+}
+
+}  // namespace
+
+std::vector<Condition> ConditionFinder::best(const RowLists& rows, const Contest& contest,
+                                             const std::function<double(const Condition&)>& worth,
+                                             std::size_t count) const {
+  // Ordinary rows are in random order, so the first of them stand for all.
+  const bool all = rows.ordinary.size() == table.ordinary();
+  const std::size_t stride = all ? 1 : rows.ordinary.size() / enough_to_rank + 1;
+  const Matrix<std::int32_t> members = terms.count(usable, rows.members);
+  const Matrix<std::int32_t> ordinary =
+      all ? terms.count_ordinary(usable)
+          : terms.count(usable, {rows.ordinary.begin(),
+                                 rows.ordinary.begin() + rows.ordinary.size() / stride});
+
+  std::vector<Sketch> sketches;
+  const auto add = [&](Sketch sketch) {
+    sketch.worth = worth(sketch.condition);
+    sketches.push_back(std::move(sketch));
+  };
+  for (std::size_t k = 0; k < usable.size(); ++k) {
+    const Term& term = terms[usable[k]];
+    const Histogram bins{members.row(k), ordinary.row(k), stride};
+    if (term.ordered) {
+      for (const Test test : {Test::at_least, Test::at_most})
+        add(best_limit(term, test, bins, contest));
+    }
+    if (!term.values.empty()) add_best_sets(term, bins, contest, worth, sketches);
+    if (term.shape.term == Predicate::Term::column && bins[missing_bin].members > 0) {
+      add({{{term.shape.column, Test::missing}, term.price + std::log(2), 1, bins[missing_bin]}});
+    }
+  }
+  std::erase_if(sketches,
+                [](const Sketch& sketch) { return sketch.condition.passing.members == 0; });
+  Indices order = count_to(sketches.size());
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](std::int32_t k) { return sketches[k].worth; });
+  order.resize(std::min(order.size(), count));
+
+  std::vector<Condition> conditions;
+  for (const std::int32_t k : order) {
+    auto& [condition, fewest, most, rough_worth] = sketches[k];
+    Predicate& predicate = condition.predicate;
+    if (!predicate.has_limit()) {
+      std::ranges::sort(predicate.values);
+      if (stride > 1) condition.passing = rows.passing({&predicate, 1}, table.views()).counts();
+    } else if (const auto placed =
+                   place_limit(predicate, table.views(), rows, contest, fewest, most)) {
+      predicate.limit = placed->limit;
+      condition.passing = placed->passing;
+    } else {
+      continue;
+    }
+    conditions.push_back(std::move(condition));
+  }
+  return conditions;
+}
+
+}  // namespace lpexplain

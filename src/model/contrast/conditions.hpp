@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/contrast/limit.hpp"
+#include "model/contrast/terms.hpp"
+
+namespace lpexplain {
+
+/// A predicate that could join a clause.
+struct Condition {
+  Predicate predicate;
+  double price = 0;   ///< In nats, to name it among all that could have been tried.
+  int words = 1;      ///< Columns and values to read.
+  RowCounts passing;  ///< Of the rows that it was chosen for.
+};
+
+/// Finds the best conditions on some terms.
+struct ConditionFinder {
+  const ContrastTable& table;
+  const Terms& terms;
+  Indices usable;  ///< The terms to try.
+
+  /// The best `count`, each on a term and side of its own, by `worth`, which takes a Condition.
+  /// Bins rank them all, and then those few get their exact limit.
+  [[nodiscard]] std::vector<Condition> best(const RowLists& rows, const Contest& contest,
+                                            const std::function<double(const Condition&)>& worth,
+                                            std::size_t count) const;
+};
+
+}  // namespace lpexplain

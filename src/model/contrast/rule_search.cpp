@@ -1,0 +1,217 @@
+#include "model/contrast/rule_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+#include <utility>
+
+#include "base/knob.hpp"
+
+namespace lpexplain {
+namespace {
+
+constexpr std::size_t most_members = 4096;
+constexpr std::size_t most_conditions = 4;
+#define beam_width std::size_t(KNOB("BEAM", 3))
+/// Of the columns that set the members apart most: so many are tried alone, and so many in pairs.
+constexpr std::size_t most_columns = 64;
+#define most_paired std::size_t(KNOB("PAIRED", 4))
+
+/// A clause on its way, with the rows that pass it.
+struct Draft {
+  std::vector<Condition> conditions;
+  double worth = 0;
+  RowLists rows;
+
+  [[nodiscard]] FoundClause found() const {
+    FoundClause sum{.passing = rows.counts()};
+    for (const Condition& condition : conditions) {
+      sum.clause.push_back(condition.predicate);
+      sum.price += condition.price;
+      sum.words += condition.words;
+    }
+    return sum;
+  }
+
+  /// Whether both test the same terms on the same sides.
+  [[nodiscard]] bool resembles(const Draft& other) const {
+    const auto shape = [](const Condition& condition) {
+      const Predicate& predicate = condition.predicate;
+      return std::tuple(predicate.column, predicate.test, predicate.term, predicate.other);
+    };
+    return std::ranges::is_permutation(conditions, other.conditions, {}, shape, shape);
+  }
+};
+
+class BeamSearch {
+ public:
+  BeamSearch(ConditionFinder finder, const RowLists& rows, const Contest& contest,
+             std::function<double(const Predicate&)> preference)
+      : finder_(std::move(finder)),
+        rows_(rows),
+        contest_(contest),
+        preference_(std::move(preference)) {}
+
+  [[nodiscard]] Draft run() const {
+    Draft best{.worth = contest_.gain_of({})};
+    std::vector<Draft> beam{{.rows = rows_}};
+    for (std::size_t length = 1; length <= most_conditions && !beam.empty(); ++length) {
+      beam = next_beam(beam);
+      if (beam.empty()) break;
+      // One step that gains nothing is allowed: an interval's first limit often does not.
+      if (beam[0].worth > best.worth)
+        best = beam[0];
+      else if (length > best.conditions.size() + 1)
+        break;
+      std::erase_if(beam, [&](const Draft& draft) { return ceiling(draft) <= best.worth; });
+    }
+    return best.conditions.size() > 1 ? refitted(std::move(best)) : best;
+  }
+
+ private:
+  [[nodiscard]] double worth(const FoundClause& rest, const Condition& more) const {
+    return RuleSearch::worth(contest_.gain_of(more.passing), rest.price + more.price,
+                             rest.words + more.words) +
+           preference_(more.predicate);
+  }
+
+  /// What a draft would be worth if one cheap condition shut out all of its ordinary rows.
+  [[nodiscard]] double ceiling(const Draft& draft) const {
+    const FoundClause found = draft.found();
+    return RuleSearch::worth(contest_.gain_of({found.passing.members, 0}),
+                             found.price + least_saving, found.words + 1);
+  }
+
+  /// The best drafts with one more condition. Their rows are still those of `draft`.
+  [[nodiscard]] std::vector<Draft> extensions(const Draft& draft, std::size_t count) const {
+    const FoundClause rest = draft.found();
+    const auto worth_with = [&](const Condition& more) { return worth(rest, more); };
+    std::vector<Draft> found;
+    for (Condition& more : finder_.best(draft.rows, contest_, worth_with, count)) {
+      if (more.passing.ordinary == draft.rows.ordinary.size()) continue;
+      Draft& longer = found.emplace_back(Draft{draft.conditions, worth_with(more)});
+      longer.conditions.push_back(std::move(more));
+    }
+    std::ranges::stable_sort(found, std::greater(), &Draft::worth);
+    return found;
+  }
+
+  [[nodiscard]] RowLists passing_last(const Draft& longer, const RowLists& rows) const {
+    return rows.passing({&longer.conditions.back().predicate, 1}, finder_.table.views());
+  }
+
+  [[nodiscard]] std::vector<Draft> next_beam(const std::vector<Draft>& beam) const {
+    std::vector<std::pair<Draft, const Draft*>> offers;
+    for (const Draft& draft : beam) {
+      for (Draft& longer : extensions(draft, beam.size() == 1 ? 2 * beam_width : beam_width))
+        offers.emplace_back(std::move(longer), &draft);
+    }
+    std::ranges::stable_sort(offers, std::greater(),
+                             [](const auto& offer) { return offer.first.worth; });
+    std::vector<Draft> next;
+    for (auto& [longer, shorter] : offers) {
+      if (next.size() == beam_width) break;
+      if (std::ranges::any_of(
+              next, [&, &offer = longer](const Draft& kept) { return kept.resembles(offer); }))
+        continue;
+      longer.rows = passing_last(longer, shorter->rows);
+      next.push_back(std::move(longer));
+    }
+    return next;
+  }
+
+  /// Chooses each condition again, given the others, or does without it.
+  [[nodiscard]] Draft refitted(Draft best) const {
+    const auto plain_worth = [&](const Draft& draft) {
+      const FoundClause found = draft.found();
+      return RuleSearch::worth(contest_.gain_of(found.passing), found.price, found.words);
+    };
+    for (std::size_t unchanged = 1, turns = 0;
+         unchanged < best.conditions.size() && turns < 2 * most_conditions; ++turns) {
+      Draft rest{{best.conditions.begin() + 1, best.conditions.end()}};
+      rest.rows = rows_.passing(rest.found().clause, finder_.table.views());
+      std::ranges::rotate(best.conditions, best.conditions.begin() + 1);
+      std::vector<Draft> rivals = extensions(rest, 2);
+      rivals.resize(std::min<std::size_t>(rivals.size(), 1));
+      for (Draft& rival : rivals) rival.rows = passing_last(rival, rest.rows);
+      rivals.push_back(std::move(rest));
+      Draft& rival = *std::ranges::max_element(rivals, {}, plain_worth);
+      unchanged = plain_worth(rival) > plain_worth(best) + 1e-9 ? 1 : unchanged + 1;
+      // An equal may still have a rounder limit, now that the others leave it more room.
+      if (plain_worth(rival) >= plain_worth(best) - 1e-9) best = std::move(rival);
+    }
+    return best;
+  }
+
+  ConditionFinder finder_;
+  const RowLists& rows_;
+  const Contest& contest_;
+  std::function<double(const Predicate&)> preference_;
+};
+
+}  // namespace
+
+RuleSearch::RuleSearch(const Engine& engine, const ContrastTable& table, const Symptoms& symptoms)
+    : table_(table),
+      symptoms_(symptoms),
+      terms_(engine, table),
+      gain_(std::min(table.outliers(), most_members) + table.ordinary()) {}
+
+double RuleSearch::worth(double gain, double price, int words) {
+  return gain * (1 - KNOB("WORD", 0.03) * words) - price;
+}
+
+RowLists RuleSearch::against_ordinary(const Indices& members) const {
+  return {thinned(members, most_members), table_.ordinary_rows()};
+}
+
+std::vector<float> RuleSearch::strengths(const Indices& members) const {
+  const Indices some = thinned(members, 256);
+  std::vector<float> strengths(symptoms_.columns.size());
+  for (std::size_t k = 0; k < strengths.size(); ++k) {
+    for (const std::int32_t member : some) {
+      const Symptom& symptom = symptoms_.cells(k, member);
+      strengths[k] += (symptom.contrast + symptom.distance) / static_cast<float>(some.size());
+    }
+  }
+  return strengths;
+}
+
+Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumber> columns,
+                              std::span<const ColumnNumber> hints) {
+  const std::vector<float> strength = strengths(members);
+  std::vector<ColumnNumber> leading(columns.begin(), columns.end());
+  std::ranges::stable_sort(leading, std::greater(), [&](ColumnNumber column) {
+    return std::pair(contains(hints, column), strength[position_in(symptoms_.columns, column)]);
+  });
+  leading.resize(std::min(leading.size(), most_columns));
+  Indices terms = terms_.of_columns(leading);
+
+  std::erase_if(leading,
+                [&](ColumnNumber column) { return table_.views().category(column) != nullptr; });
+  std::vector<ColumnPair> pairs;
+  for (std::size_t k = 0; k < std::min(leading.size(), most_paired); ++k) {
+    for (std::size_t j = 0; j < k; ++j) pairs.emplace_back(std::minmax(leading[j], leading[k]));
+    // What a column usually follows need not stand out itself.
+    if (const auto partner = terms_.closest_to(leading[k], leading))
+      pairs.emplace_back(std::minmax(*partner, leading[k]));
+  }
+  std::ranges::copy(terms_.of_pairs(sorted_distinct(std::move(pairs))), std::back_inserter(terms));
+  return terms;
+}
+
+FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest,
+                                    const Indices& terms) const {
+  // Where many columns tell the rows apart without a fault, the one with room to spare holds best.
+  const std::vector<float> strength = strengths(rows.members);
+  const auto preference = [&](const Predicate& predicate) {
+    const auto of = [&](ColumnNumber column) {
+      return strength[position_in(symptoms_.columns, column)];
+    };
+    return predicate.term == Predicate::Term::column ? KNOB("PREF", 0.1) * of(predicate.column)
+                                                     : 0.0;
+  };
+  return BeamSearch({table_, terms_, terms}, rows, contest, preference).run().found();
+}
+
+}  // namespace lpexplain

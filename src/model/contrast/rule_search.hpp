@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/contrast/conditions.hpp"
+#include "model/contrast/symptoms.hpp"
+
+namespace lpexplain {
+
+/// A rule must save this many nats beyond its price, so that chance gives one in under 1 table
+/// in 50.
+inline constexpr double least_saving = 4;
+
+struct FoundClause {
+  Clause clause;
+  double price = 0;  ///< Of all its conditions.
+  int words = 0;
+  RowCounts passing;  ///< Of the rows that it was searched among.
+};
+
+/// Searches for the conditions that tell some outliers from the ordinary rows.
+class RuleSearch {
+ public:
+  /// All must outlive this.
+  RuleSearch(const Engine& engine, const ContrastTable& table, const Symptoms& symptoms);
+
+  [[nodiscard]] const ContrastTable& table() const { return table_; }
+  [[nodiscard]] const Gain& gain() const { return gain_; }
+
+  /// Some outliers, thinned if they are very many, against all ordinary rows.
+  [[nodiscard]] RowLists against_ordinary(const Indices& members) const;
+
+  /// The terms worth trying for `members`: those of `columns`, and of the pairs among the ones that
+  /// set them apart most, or that `hints` names. Unlike the rest, it is for one thread at a time.
+  Indices terms_for(const Indices& members, std::span<const ColumnNumber> columns,
+                    std::span<const ColumnNumber> hints = {});
+
+  /// A beam search for the best clause among `rows`, which no earlier clause matches. It has no
+  /// conditions if none is worth its words.
+  [[nodiscard]] FoundClause best_clause(const RowLists& rows, const Contest& contest,
+                                        const Indices& terms) const;
+
+  /// A clause's gain, less what it costs to state: its price, and a share of the gain for each
+  /// word. Among many rows any detail pays its price, and the share keeps rules short.
+  [[nodiscard]] static double worth(double gain, double price, int words);
+
+ private:
+  /// How plainly the members lie apart in each column, for choosing between equals.
+  [[nodiscard]] std::vector<float> strengths(const Indices& members) const;
+
+  const ContrastTable& table_;
+  const Symptoms& symptoms_;
+  Terms terms_;
+  Gain gain_;
+};
+
+}  // namespace lpexplain

@@ -1,0 +1,261 @@
+#include "model/contrast/terms.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <tuple>
+#include <utility>
+
+#include "base/number_text.hpp"
+#include "base/radix_sort.hpp"
+#include "model/column_scale.hpp"
+
+namespace lpexplain {
+namespace {
+
+using Form = Predicate::Term;
+
+constexpr std::size_t most_terms = 640;
+/// Enough outliers to place the cuts, and enough ordinary rows to see how two columns relate.
+constexpr std::size_t rows_for_cuts = 4096, rows_for_trends = 1024;
+
+/// Cuts for `values`, which ascend: all distinct ones, or quantiles that crowd towards both ends.
+std::vector<float> cuts_for(const std::vector<float>& values) {
+  std::vector<float> cuts;
+  std::ranges::unique_copy(values, std::back_inserter(cuts));
+  if (cuts.size() <= most_cuts) return cuts;
+  cuts.clear();
+  for (std::size_t k = 0; k < most_cuts; ++k) {
+    const double even = static_cast<double>(k) / (most_cuts - 1);
+    const double share = (even + even * even * (3 - 2 * even)) / 2;
+    cuts.push_back(values[std::lround(share * static_cast<double>(values.size() - 1))]);
+  }
+  return sorted_distinct(std::move(cuts));
+}
+
+/// Whole numbers with few values may be codes, whose order means nothing.
+std::vector<std::string> codes_in_bins(std::span<const double> column, std::size_t outliers) {
+  constexpr std::size_t most_codes = 32;
+  std::vector<double> codes, own;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const double value = column[row];
+    if (std::isnan(value) || contains(codes, value)) continue;
+    if (value != std::trunc(value) || codes.size() == most_codes) return {};
+    codes.push_back(value);
+    if (row < outliers) own.push_back(value);
+  }
+  std::ranges::sort(own);
+  std::vector<std::string> values(bins_of_a_term);
+  for (std::size_t k = 0; k < own.size(); ++k) values[2 * k + 1] = number_text(own[k]);
+  return values;
+}
+
+/// Writes a numeric term's values and cuts.
+void lay_out(const ContrastTable& table, Term& term, float* values, float* cuts) {
+  std::vector<double> exact(table.rows());
+  const TermValues of_row(term.shape, table.views());
+  for (std::size_t row = 0; row < exact.size(); ++row) exact[row] = of_row(row);
+  const std::span<const double> all = exact;
+  std::ranges::transform(exact, values, fit_scale(all.subspan(table.outliers()), all));
+
+  std::vector<float> own = thinned(std::vector(values, values + table.outliers()), rows_for_cuts);
+  std::erase_if(own, [](float value) { return std::isnan(value); });
+  radix_sort(own);
+  const std::vector<float> found = cuts_for(own);
+  std::ranges::copy(found, cuts);
+  if (term.shape.term != Form::column) return;
+  term.values = codes_in_bins(exact, table.outliers());
+  // Thinning may have passed over a code, and then the bins are not those of the codes.
+  if (std::ranges::count_if(term.values, std::not_fn(&std::string::empty)) != std::ssize(found))
+    term.values.clear();
+}
+
+/// A category's commonest values among the outliers get a bin each, and all others the first.
+void lay_out(const ContrastTable& table, const CategoryCells& cells, Term& term, float* values,
+             float* cuts) {
+  std::vector<std::size_t> counts(cells.values.size());
+  for (const std::int32_t code : std::span(cells.codes).first(table.outliers())) {
+    if (code != CategoryCells::missing) ++counts[code];
+  }
+  Indices codes = count_to(counts.size());
+  std::erase_if(codes, [&](std::int32_t code) { return counts[code] == 0; });
+  std::ranges::sort(codes, [&](std::int32_t a, std::int32_t b) {
+    return std::tie(counts[b], cells.values[a]) < std::tie(counts[a], cells.values[b]);
+  });
+  codes.resize(std::min(codes.size(), 2 * most_cuts));
+
+  term.ordered = false;
+  term.values.resize(bins_of_a_term);
+  std::vector<float> bins(cells.values.size());
+  for (std::size_t k = 0; k < codes.size(); ++k) {
+    term.values[k + 1] = cells.values[codes[k]];
+    bins[codes[k]] = static_cast<float>(k + 1);
+  }
+  for (std::size_t k = 0; k < most_cuts; ++k) cuts[k] = static_cast<float>(2 * k + 1);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    values[row] = cells.codes[row] == CategoryCells::missing ? NAN : bins[cells.codes[row]];
+  }
+}
+
+/// Sums of squares and products about the means, over some ordinary rows that have both values.
+struct Covariance {
+  double xx = 0, xy = 0, yy = 0;
+
+  Covariance(const ContrastTable& table, ColumnPair pair, std::size_t most_rows) {
+    const auto ordinary = [&](ColumnNumber column) {
+      return table.views().numbers[column].subspan(table.outliers(),
+                                                   std::min(table.ordinary(), most_rows));
+    };
+    const std::span<const double> x = ordinary(pair.first), y = ordinary(pair.second);
+    double rows = 0, sum_x = 0, sum_y = 0, origin_x = 0, origin_y = 0;
+    for (std::size_t row = 0; row < x.size(); ++row) {
+      if (std::isnan(x[row] + y[row])) continue;
+      if (rows++ == 0) std::tie(origin_x, origin_y) = std::pair(x[row], y[row]);
+      const double across = x[row] - origin_x, up = y[row] - origin_y;
+      sum_x += across;
+      sum_y += up;
+      xx += across * across;
+      xy += across * up;
+      yy += up * up;
+    }
+    xx -= sum_x * sum_x / rows;
+    xy -= sum_x * sum_y / rows;
+    yy -= sum_y * sum_y / rows;
+  }
+
+  /// The share of y's variance that a line on x explains. NaN if either is constant.
+  [[nodiscard]] double explained() const { return (xy / xx) * (xy / yy); }
+  [[nodiscard]] bool is_trend() const { return explained() >= 0.25; }
+};
+
+}  // namespace
+
+Terms::Terms(const Engine& engine, const ContrastTable& table) : engine_(engine), table_(table) {
+  constexpr std::size_t forms_of_a_pair = 4;
+  const std::size_t columns = table.columns().size();
+  const std::size_t room = std::min(most_terms, columns + forms_of_a_pair * columns * columns / 2);
+  bins_ = engine.matrix<std::uint8_t>(room, table.rows());
+  ordinary_counts_ = Matrix<std::int32_t>(room, bins_of_a_term);
+}
+
+Indices Terms::of_columns(std::span<const ColumnNumber> columns) {
+  std::vector<Term> fresh;
+  for (const ColumnNumber column : columns) {
+    if (by_column_.try_emplace(column).second)
+      fresh.push_back({{.column = column}, std::log(static_cast<double>(table_.columns().size()))});
+  }
+  for (const std::int32_t term : add(std::move(fresh)))
+    by_column_[terms_[term].shape.column] = {term};
+  Indices found;
+  for (const ColumnNumber column : columns)
+    std::ranges::copy(by_column_[column], std::back_inserter(found));
+  return sorted_distinct(std::move(found));
+}
+
+Indices Terms::of_pairs(std::span<const ColumnPair> pairs) {
+  std::vector<ColumnPair> unknown;
+  for (const ColumnPair& pair : pairs) {
+    if (by_pair_.try_emplace(pair).second) unknown.push_back(pair);
+  }
+  std::vector<std::vector<Term>> forms(unknown.size());
+  parallel_for(unknown.size(), [&](std::size_t k) { forms[k] = forms_of(unknown[k]); });
+  std::vector<Term> fresh;
+  for (const std::vector<Term>& some : forms) fresh.insert(fresh.end(), some.begin(), some.end());
+  for (const std::int32_t term : add(std::move(fresh)))
+    by_pair_[std::minmax(terms_[term].shape.column, terms_[term].shape.other)].push_back(term);
+  Indices found;
+  for (const ColumnPair& pair : pairs) std::ranges::copy(by_pair_[pair], std::back_inserter(found));
+  return sorted_distinct(std::move(found));
+}
+
+std::vector<Term> Terms::forms_of(ColumnPair pair) const {
+  const auto [x, y] = pair;
+  const double price = 2 * std::log(static_cast<double>(table_.columns().size())) + std::log(4);
+  std::vector<Term> forms;
+  const auto add_form = [&](ColumnNumber column, Form form, ColumnNumber other, double slope) {
+    forms.push_back({{.column = column, .term = form, .other = other, .slope = slope}, price});
+  };
+  const auto none_are = [&](ColumnNumber column, auto order) {
+    return std::ranges::none_of(table_.views().numbers[column],
+                                [&](double value) { return order(value, 0); });
+  };
+
+  // Columns whose spreads are far apart hardly share a unit, and the wider would decide alone.
+  const Covariance scatter(table_, pair, table_.ordinary());
+  constexpr double most_spread_ratio = 4;
+  if (std::abs(std::log(scatter.yy / scatter.xx)) <= 2 * std::log(most_spread_ratio))
+    add_form(y, Form::trend, x, 1);
+  if (none_are(x, std::less()) && none_are(y, std::less())) {
+    add_form(x, Form::product, y, 0);
+    if (none_are(x, std::less_equal())) {
+      add_form(y, Form::ratio, x, 0);
+    } else if (none_are(y, std::less_equal())) {
+      add_form(x, Form::ratio, y, 0);
+    }
+  }
+  if (scatter.is_trend()) {
+    // The tighter the trend, the more digits its slope needs.
+    const double digits = 2.5 - std::log10(std::max(1 - scatter.explained(), 1e-12)) / 2;
+    add_form(y, Form::trend, x, round_to_digits(scatter.xy / scatter.xx, static_cast<int>(digits)));
+    forms.back().price += 1;  // Of two that do as well, the one with no slope to read wins.
+  }
+  return forms;
+}
+
+Indices Terms::add(std::vector<Term> terms) {
+  const std::size_t first = terms_.size();
+  terms.resize(std::min(terms.size(), bins_.rows - first));
+  // A few at a time, so that their values stay in the cache.
+  const std::size_t batch = std::min(terms.size(), 4 * thread_count());
+  if (batch == 0) return {};
+  const auto values = engine_.matrix(batch, table_.rows());
+  for (std::size_t done = 0; done < terms.size(); done += batch) {
+    const std::size_t count = std::min(batch, terms.size() - done);
+    Matrix<float> cuts(count, most_cuts, HUGE_VALF);
+    engine_.fill(values.slice_rows(0, count), [&](View<float> rows) {
+      parallel_for(count, [&](std::size_t k) {
+        Term& term = terms[done + k];
+        if (const CategoryCells* const cells = table_.views().category(term.shape.column)) {
+          lay_out(table_, *cells, term, rows.row(k), cuts.row(k).data());
+        } else {
+          lay_out(table_, term, rows.row(k), cuts.row(k).data());
+        }
+      });
+    });
+    engine_.backend.bin_terms(
+        {values.slice_rows(0, count), engine_.upload(cuts), bins_.slice_rows(first + done, count)});
+  }
+  std::ranges::move(terms, std::back_inserter(terms_));
+  Indices numbers = count_from(first, terms_.size());
+  std::ranges::copy(count(numbers, table_.ordinary_rows()).cells(), &ordinary_counts_(first, 0));
+  return numbers;
+}
+
+Matrix<std::int32_t> Terms::count(const Indices& terms, const Indices& rows) const {
+  if (terms.empty() || rows.empty()) return {terms.size(), bins_of_a_term};
+  const auto term_list = engine_.upload(terms), row_list = engine_.upload(rows);
+  const auto counts = engine_.matrix<std::int32_t>(terms.size(), bins_of_a_term);
+  engine_.backend.count_bins({bins_, term_list.data, row_list, counts});
+  return engine_.download(counts);
+}
+
+Matrix<std::int32_t> Terms::count_ordinary(const Indices& terms) const {
+  return pick_rows(ordinary_counts_, terms);
+}
+
+std::optional<ColumnNumber> Terms::closest_to(ColumnNumber column,
+                                              std::span<const ColumnNumber> others) const {
+  std::optional<ColumnNumber> closest;
+  double most = 0;
+  for (const ColumnNumber other : others) {
+    if (other == column || table_.views().category(other) != nullptr) continue;
+    const Covariance scatter(table_, {other, column}, rows_for_trends);
+    if (scatter.is_trend() && scatter.explained() > most) {
+      most = scatter.explained();
+      closest = other;
+    }
+  }
+  return closest;
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/contrast/contrast_table.hpp"
+#include "runtime/engine.hpp"
+
+namespace lpexplain {
+
+/// Something that a rule can test: a column, or a difference, trend, product or ratio of two.
+struct Term {
+  Predicate shape;   ///< Its columns and form, with no test yet.
+  double price = 0;  ///< In nats, to name it among all that could have been tried.
+  /// Unless empty, rules may list values, and this is the one in each bin. Else empty there.
+  std::vector<std::string> values;
+  bool ordered = true;  ///< Rules may set limits.
+};
+
+/// The terms that a search has asked for, with every row's bin in each, on the back end. A term's
+/// cuts are values of the outliers, so that its bins are finest where those lie.
+class Terms {
+ public:
+  /// Both must outlive this.
+  Terms(const Engine& engine, const ContrastTable& table);
+
+  [[nodiscard]] const Term& operator[](std::int32_t term) const { return terms_[term]; }
+
+  // These bin the terms that are new. Past a fixed number in all, they leave new ones out.
+
+  Indices of_columns(std::span<const ColumnNumber> columns);
+  /// The forms that make sense for each pair of numeric columns.
+  Indices of_pairs(std::span<const ColumnPair> pairs);
+
+  /// `terms` x bins: how many of `rows` lie there.
+  [[nodiscard]] Matrix<std::int32_t> count(const Indices& terms, const Indices& rows) const;
+  /// The same for all ordinary rows, which were counted when the terms were made.
+  [[nodiscard]] Matrix<std::int32_t> count_ordinary(const Indices& terms) const;
+
+  /// The numeric one of `others` that follows `column` most closely among the ordinary rows, if any
+  /// does at all.
+  [[nodiscard]] std::optional<ColumnNumber> closest_to(ColumnNumber column,
+                                                       std::span<const ColumnNumber> others) const;
+
+ private:
+  [[nodiscard]] std::vector<Term> forms_of(ColumnPair pair) const;
+  /// Gives the numbers of those that there is room for.
+  Indices add(std::vector<Term> terms);
+
+  const Engine& engine_;
+  const ContrastTable& table_;
+  std::vector<Term> terms_;
+  std::map<ColumnNumber, Indices> by_column_;
+  std::map<ColumnPair, Indices> by_pair_;
+  DeviceMatrix<std::uint8_t> bins_;
+  Matrix<std::int32_t> ordinary_counts_;
+};
+
+}  // namespace lpexplain
