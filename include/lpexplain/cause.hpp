@@ -64,16 +64,30 @@ struct Rule {
 
 enum class ReasonKind : std::uint8_t {
   nothing_stands_out,
-  one_column,      ///< One column is unusual on its own.
-  both_columns,    ///< Each of two columns is.
-  combination,     ///< Each value is ordinary, and the combination is not.
-  no_simple_rule,  ///< A clear group that no short rule sets apart.
-  not_judged,      ///< There are too few ordinary rows.
-  missing_values,  ///< No plot can draw it.
+  one_column,       ///< One column is unusual on its own.
+  both_columns,     ///< Each of two columns is.
+  combination,      ///< Each value is ordinary, and the combination is not.
+  no_simple_rule,   ///< A clear group that no short rule sets apart.
+  not_judged,       ///< There are too few ordinary rows.
+  missing_values,   ///< No plot can draw it.
+  several_columns,  ///< More columns than two, or than its rule needs, set it apart.
 };
 
 /// The enumerator's name.
 std::string_view reason_kind_name(ReasonKind kind);
+
+/// How a group differs from the ordinary rows in one column.
+enum class Change : std::uint8_t {
+  high,
+  low,
+  high_and_low,
+  category,  ///< It has other values there.
+  missing,
+  combination,  ///< Only together with other columns.
+};
+
+/// The enumerator's name.
+std::string_view change_name(Change change);
 
 /// Why a group or a row is odd. A plot is one way to show it, in two of the table's columns.
 struct Cause {
@@ -82,6 +96,7 @@ struct Cause {
   std::optional<Rule> rule;  ///< Only ever for a clear group.
   /// All that set it apart, the leading one first. Empty if nothing does.
   std::vector<ColumnNumber> columns;
+  std::vector<Change> changes;  ///< For a group, one for each of `columns`.
 };
 
 }  // namespace lpexplain

@@ -88,7 +88,8 @@ struct Explanation {
   /// A seeded sample of the ordinary rows, in random order, x `table.features`. The trees grew on
   /// it.
   Matrix<double> ordinary_values;
-  std::vector<RowNumber> ordinary_rows;  ///< The row of each of those. May be empty.
+  std::vector<CategoryCells> ordinary_categories;  ///< The same rows in each category.
+  std::vector<RowNumber> ordinary_rows;            ///< The row of each of those. May be empty.
   std::string headline;  ///< One rule that covers nearly all outliers, if there is one.
   std::optional<Rule> headline_rule;  ///< The same, as a filter.
 

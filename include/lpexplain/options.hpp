@@ -35,6 +35,8 @@ enum class Step {
   refine,             ///< Stage 5. Without it, the candidate of the lowest cost stands.
   regroup,            ///< The part of stage 5 that looks at where rows lie.
   weights,            ///< Stage 6's programme. Without it, plots are picked among all pairs.
+  contrast,           ///< Without it, groups and rules rest on the pair scores alone.
+  blocks,             ///< The search for causes in three columns or more.
   stories = regroup,  ///< Its other name.
 };
 
@@ -101,6 +103,7 @@ struct Options {
   std::set<Step> without;
 
   [[nodiscard]] bool uses(Step step) const { return !without.contains(step); }
+  [[nodiscard]] bool contrasts() const { return method == Method::refined && uses(Step::contrast); }
 };
 
 /// Throws InputError, naming the option, if one is out of range.

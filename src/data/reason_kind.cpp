@@ -1,25 +1,21 @@
+#include <array>
+
 #include "lpexplain/cause.hpp"
 
 namespace lpexplain {
 
+// In the order of the enumerators.
+
 std::string_view reason_kind_name(ReasonKind kind) {
-  switch (kind) {
-    case ReasonKind::one_column:
-      return "one_column";
-    case ReasonKind::both_columns:
-      return "both_columns";
-    case ReasonKind::combination:
-      return "combination";
-    case ReasonKind::no_simple_rule:
-      return "no_simple_rule";
-    case ReasonKind::not_judged:
-      return "not_judged";
-    case ReasonKind::missing_values:
-      return "missing_values";
-    case ReasonKind::nothing_stands_out:
-      break;
-  }
-  return "nothing_stands_out";
+  constexpr std::array names{"nothing_stands_out", "one_column",     "both_columns",
+                             "combination",        "no_simple_rule", "not_judged",
+                             "missing_values",     "several_columns"};
+  return names.at(static_cast<std::size_t>(kind));
+}
+
+std::string_view change_name(Change change) {
+  constexpr std::array names{"high", "low", "high_and_low", "category", "missing", "combination"};
+  return names.at(static_cast<std::size_t>(change));
 }
 
 }  // namespace lpexplain

@@ -89,6 +89,42 @@ std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_ro
   return rows;
 }
 
+CategoryCells pick_cells(const CategoryCells& cells, std::span<const std::size_t> positions) {
+  CategoryCells picked;
+  Indices codes(cells.values.size(), CategoryCells::missing);
+  for (const std::size_t position : positions) {
+    const std::int32_t old = cells.codes[position];
+    if (old != CategoryCells::missing && codes[old] == CategoryCells::missing) {
+      codes[old] = static_cast<std::int32_t>(picked.values.size());
+      picked.values.push_back(cells.values[old]);
+    }
+    picked.codes.push_back(old == CategoryCells::missing ? old : codes[old]);
+  }
+  return picked;
+}
+
+RowDetails add_details(const Table& table, const std::vector<RowNumber>& outliers,
+                       RowSample& sample, const Context& context) {
+  if (table.info().categories.empty()) return table.details(context, outliers);
+  std::vector<RowNumber> wanted = outliers;
+  wanted.insert(wanted.end(), sample.ordinary_rows.begin(), sample.ordinary_rows.end());
+  const std::vector<RowNumber> rows = sorted_distinct(wanted);
+  RowDetails all = table.details(context, rows);
+  std::vector<std::size_t> positions(wanted.size());
+  std::ranges::transform(wanted, positions.begin(),
+                         [&](RowNumber row) { return position_in(rows, row); });
+
+  const std::span<const std::size_t> own = std::span(positions).first(outliers.size());
+  RowDetails details;
+  for (const std::size_t position : own) details.labels.push_back(std::move(all.labels[position]));
+  for (const CategoryCells& cells : all.categories) {
+    sample.categories.push_back(pick_cells(cells, positions));
+    details.categories.push_back(pick_cells(cells, own));
+  }
+  if (!all.described.codes.empty()) details.described = pick_cells(all.described, own);
+  return details;
+}
+
 RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
                       std::uint64_t seed, const Context& context) {
   const LowestHashes lowest = lowest_hashes(table.info().rows, outliers, seed);

@@ -31,6 +31,14 @@ struct RowSample {
 /// row.
 std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_rows);
 
+/// The cells at `positions`, with a dictionary of their own.
+CategoryCells pick_cells(const CategoryCells& cells, std::span<const std::size_t> positions);
+
+/// The outliers' details. It reads the categories of the sample's ordinary rows in the same pass,
+/// and puts all of them in `sample`.
+RowDetails add_details(const Table& table, const std::vector<RowNumber>& outliers,
+                       RowSample& sample, const Context& context);
+
 /// `outliers` ascend, and lie within the table.
 RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers,
                       std::uint64_t seed, const Context& context);

@@ -14,11 +14,13 @@ namespace {
 
 using Quoter = std::string (*)(const std::string&);
 
-/// In the patterns, {0} is a column, and {1} another column or some values.
+/// In the patterns, {0} is a column, {1} another column or some values, and {2} `as_text` for a
+/// category.
 struct FilterLanguage {
   Quoter column, value;
   std::string_view at_least, at_most, minus, times, all, any;
   std::string_view ratio, is_one, in, is_not_one, not_in, missing;
+  std::string_view as_text = "";
   bool brackets_comparisons = false;
 };
 
@@ -50,8 +52,8 @@ constexpr FilterLanguage in_words{.column = unquoted,
                                   .not_in = "{0} is none of {1}",
                                   .missing = "{0} is missing"};
 
-constexpr std::string_view pandas_in = R"({0}.astype("string").isin([{1}]))";
-constexpr std::string_view pandas_not_in = R"({0}.notna() & ~{0}.astype("string").isin([{1}]))";
+constexpr std::string_view pandas_in = "{0}{2}.isin([{1}])";
+constexpr std::string_view pandas_not_in = "{0}.notna() & ~{0}{2}.isin([{1}])";
 
 constexpr FilterLanguage in_pandas{.column = pandas_column,
                                    .value = python_string,
@@ -67,6 +69,7 @@ constexpr FilterLanguage in_pandas{.column = pandas_column,
                                    .is_not_one = pandas_not_in,
                                    .not_in = pandas_not_in,
                                    .missing = "{0}.isna()",
+                                   .as_text = R"(.astype("string"))",
                                    .brackets_comparisons = true};
 
 constexpr FilterLanguage in_sql{.column = sql_quoted<'"'>,
@@ -91,6 +94,7 @@ std::string spell_term(const Predicate& predicate, const TableInfo& table,
   if (predicate.term == Predicate::Term::column) return column;
   const std::string other = language.column(table.name_of(predicate.other));
   if (predicate.term == Predicate::Term::trend) {
+    if (predicate.slope == 1) return fmt::format("{} {} {}", column, language.minus, other);
     return fmt::format("{} {} {} {} {}", column, predicate.slope > 0 ? language.minus : "+",
                        number_text(std::abs(predicate.slope)), language.times, other);
   }
@@ -109,13 +113,15 @@ std::string spell(const Predicate& predicate, const TableInfo& table,
                        number_text(predicate.limit));
   }
   std::vector<std::string> values(predicate.values.size());
-  std::ranges::transform(predicate.values, values.begin(), language.value);
+  const bool codes = !table.is_category(predicate.column);
+  std::ranges::transform(predicate.values, values.begin(), codes ? unquoted : language.value);
   const bool one = values.size() == 1;
   const std::string_view pattern = predicate.test == missing ? language.missing
                                    : predicate.test == in    ? (one ? language.is_one : language.in)
                                    : one                     ? language.is_not_one
                                                              : language.not_in;
-  return fmt::format(fmt::runtime(pattern), term, fmt::join(values, ", "));
+  return fmt::format(fmt::runtime(pattern), term, fmt::join(values, ", "),
+                     codes ? "" : language.as_text);
 }
 
 std::string spell(std::span<const Clause> clauses, const TableInfo& table,
@@ -138,6 +144,10 @@ std::string spell(std::span<const Clause> clauses, const TableInfo& table,
 }
 
 }  // namespace
+
+std::string spell_term(const Predicate& predicate, const TableInfo& table) {
+  return spell_term(predicate, table, in_words);
+}
 
 Rule spell_rule(RowFilter clauses, const TableInfo& table) {
   Rule rule;

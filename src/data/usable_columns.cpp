@@ -77,6 +77,24 @@ bool order_alike(const SampleColumn& a, const SampleColumn& b) {
   return std::ranges::all_of(points, [&](const Point& point) { return sorted.admits(point); });
 }
 
+/// Whether the outliers lie much further beyond the ordinary rows in `copy` than in `original`,
+/// though both order the rows alike: a meter that has jumped still counts up.
+bool jumps_apart(const RowSample& sample, std::size_t original, std::size_t copy) {
+  const auto reach = [&](std::size_t column) {
+    const auto range = [&](const Matrix<double>& rows, double& low, double& high) {
+      for (std::size_t row = 0; row < rows.rows(); ++row) {  // In this order, NaN loses.
+        low = std::min(low, rows(row, column));
+        high = std::max(high, rows(row, column));
+      }
+      return high - low;
+    };
+    double low = HUGE_VAL, high = -HUGE_VAL;
+    const double ordinary = range(sample.ordinary, low, high);
+    return range(sample.outliers, low, high) / ordinary;
+  };
+  return reach(copy) > 2 * reach(original);
+}
+
 /// A column that is one value in nearly every ordinary row, and another in many outliers.
 struct Flag {
   std::size_t feature;
@@ -135,6 +153,7 @@ void set_flags_aside(const RowSample& sample, const TableInfo& info, UsableColum
                      sample.whole ? "" : " sampled")});
     result.skipped.push_back({name, "marks the outliers"});
     std::erase(usable, flag.feature);
+    result.flags.push_back(flag.feature);
   }
 }
 
@@ -160,9 +179,17 @@ UsableColumns usable_columns(const RowSample& sample, const TableInfo& info) {
       usable.push_back(feature);
     } else {
       skip(fmt::format("copy of {}", info.features[*twin]));
+      if (jumps_apart(sample, *twin, feature)) result.contrasted.push_back(feature);
     }
   }
   set_flags_aside(sample, info, result);
+  std::ranges::copy(usable, std::back_inserter(result.contrasted));
+  std::ranges::sort(result.contrasted);
+  for (std::size_t k = 0; k < sample.categories.size(); ++k) {
+    const CategoryCells& cells = sample.categories[k];
+    if (cells.values.size() + (contains(cells.codes, CategoryCells::missing) ? 1 : 0) > 1)
+      result.contrasted.push_back(info.features.size() + k);
+  }
   return result;
 }
 

@@ -9,7 +9,9 @@
 namespace lpexplain {
 
 struct UsableColumns {
-  std::vector<ColumnNumber> columns;
+  std::vector<ColumnNumber> columns;     ///< The features to pair.
+  std::vector<ColumnNumber> contrasted;  ///< Those, and all else that may tell groups apart.
+  std::vector<ColumnNumber> flags;       ///< Each marks most outliers by itself.
   std::vector<SkippedColumn> skipped;
   std::vector<Note> notes;
 };

@@ -41,7 +41,7 @@ LPX_FIELDS(SelectOptions, plots, lambda, theta)
 LPX_FIELDS(Options, method, scorer, without, seed, score, embed, match, groups, select,
            other_lambdas, keep_arrays)
 LPX_FIELDS(Rule, clauses, matches, ordinary_matches, text, pandas, sql)
-LPX_FIELDS(Cause, kind, text, rule, columns)
+LPX_FIELDS(Cause, kind, text, rule, columns, changes)
 LPX_FIELDS(FeaturePair, first, second)
 LPX_FIELDS(Plot, features, weight, incrimination)
 LPX_FIELDS(ValueCount, value, rows)
@@ -51,8 +51,9 @@ LPX_FIELDS(Outlier, row, label, group, best_pair, shown_pair, score, rarity, cle
 LPX_FIELDS(Selection, lambda, pairs, weights, plots, incrimination)
 LPX_FIELDS(StageArrays, scores, top_pairs, vectors, similarity, matched, weights, pairs)
 LPX_FIELDS(Explanation, table, outlier_rule, options, features, feature_columns, judged, groups,
-           outliers, outlier_values, outlier_categories, ordinary_values, ordinary_rows, headline,
-           headline_rule, selection, alternatives, global_plots, global_incrimination, arrays)
+           outliers, outlier_values, outlier_categories, ordinary_values, ordinary_categories,
+           ordinary_rows, headline, headline_rule, selection, alternatives, global_plots,
+           global_incrimination, arrays)
 LPX_FIELDS(EdgeRow, row, first, second)
 LPX_FIELDS(SavedExplanation, explanation, edge)
 

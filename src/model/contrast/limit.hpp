@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 
 #include "data/predicate.hpp"
@@ -17,6 +19,13 @@ struct RowLists {
   [[nodiscard]] RowLists passing(std::span<const Predicate> clause,
                                  const ColumnViews& views) const {
     return {rows_passing(clause, views, members), rows_passing(clause, views, ordinary)};
+  }
+  /// Both lists ascend, in this and in `others`.
+  [[nodiscard]] RowLists without(const RowLists& others) const {
+    RowLists rest;
+    std::ranges::set_difference(members, others.members, std::back_inserter(rest.members));
+    std::ranges::set_difference(ordinary, others.ordinary, std::back_inserter(rest.ordinary));
+    return rest;
   }
 };
 

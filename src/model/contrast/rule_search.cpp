@@ -11,7 +11,6 @@ namespace lpexplain {
 namespace {
 
 constexpr std::size_t most_members = 4096;
-constexpr std::size_t most_conditions = 4;
 #define beam_width std::size_t(KNOB("BEAM", 3))
 /// Of the columns that set the members apart most: so many are tried alone, and so many in pairs.
 constexpr std::size_t most_columns = 64;
@@ -52,10 +51,10 @@ class BeamSearch {
         contest_(contest),
         preference_(std::move(preference)) {}
 
-  [[nodiscard]] Draft run() const {
+  [[nodiscard]] Draft run(std::size_t longest) const {
     Draft best{.worth = contest_.gain_of({})};
     std::vector<Draft> beam{{.rows = rows_}};
-    for (std::size_t length = 1; length <= most_conditions && !beam.empty(); ++length) {
+    for (std::size_t length = 1; length <= longest && !beam.empty(); ++length) {
       beam = next_beam(beam);
       if (beam.empty()) break;
       // One step that gains nothing is allowed: an interval's first limit often does not.
@@ -201,7 +200,7 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
 }
 
 FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest,
-                                    const Indices& terms) const {
+                                    const Indices& terms, std::size_t longest) const {
   // Where many columns tell the rows apart without a fault, the one with room to spare holds best.
   const std::vector<float> strength = strengths(rows.members);
   const auto preference = [&](const Predicate& predicate) {
@@ -211,7 +210,7 @@ FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest
     return predicate.term == Predicate::Term::column ? KNOB("PREF", 0.1) * of(predicate.column)
                                                      : 0.0;
   };
-  return BeamSearch({table_, terms_, terms}, rows, contest, preference).run().found();
+  return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(longest).found();
 }
 
 }  // namespace lpexplain

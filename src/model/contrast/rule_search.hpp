@@ -3,14 +3,26 @@
 #include <span>
 #include <vector>
 
+#include "base/knob.hpp"
 #include "model/contrast/conditions.hpp"
 #include "model/contrast/symptoms.hpp"
 
 namespace lpexplain {
 
+inline constexpr std::size_t most_conditions = 4;
+
 /// A rule must save this many nats beyond its price, so that chance gives one in under 1 table
 /// in 50.
 inline constexpr double least_saving = 4;
+
+/// Whether members are so much commoner among the `matched` that a reader would care. Among many
+/// rows, a slight difference is beyond chance too.
+inline bool is_marked(RowCounts matched, RowCounts all) {
+  const double least_odds_ratio = KNOB("ODDS", 2);
+  const RowCounts rest = all - matched;
+  return static_cast<double>(matched.members * rest.ordinary) >
+         least_odds_ratio * static_cast<double>(matched.ordinary * rest.members);
+}
 
 struct FoundClause {
   Clause clause;
@@ -36,10 +48,14 @@ class RuleSearch {
   Indices terms_for(const Indices& members, std::span<const ColumnNumber> columns,
                     std::span<const ColumnNumber> hints = {});
 
+  /// Those of `columns` alone.
+  Indices terms_of(std::span<const ColumnNumber> columns) { return terms_.of_columns(columns); }
+
   /// A beam search for the best clause among `rows`, which no earlier clause matches. It has no
   /// conditions if none is worth its words.
   [[nodiscard]] FoundClause best_clause(const RowLists& rows, const Contest& contest,
-                                        const Indices& terms) const;
+                                        const Indices& terms,
+                                        std::size_t longest = most_conditions) const;
 
   /// A clause's gain, less what it costs to state: its price, and a share of the gain for each
   /// word. Among many rows any detail pays its price, and the share keeps rules short.

@@ -51,8 +51,8 @@ void find_in_numbers(std::span<const double> values, std::span<Symptom> symptoms
   const auto quantile = [&](float share) {
     return sorted.empty() ? 0 : sorted[std::lround(share * static_cast<float>(sorted.size() - 1))];
   };
-  const float low = quantile(least_share), high = quantile(1 - least_share);
-  const float range = std::max(high - low, 1.0F);  // Scaled values that differ mostly do by 1.
+  // Scaled values that differ at all, mostly differ by 1 or more.
+  const float range = std::max(quantile(0.99F) - quantile(0.01F), 1.0F);
 
   const auto is_missing = [](double value) { return std::isnan(value); };
   const auto lacking = std::ranges::count_if(values.first(symptoms.size()), is_missing);
@@ -66,7 +66,8 @@ void find_in_numbers(std::span<const double> values, std::span<Symptom> symptoms
     }
     const std::size_t at_most = count_before(sorted, value, std::less_equal());
     const std::size_t at_least = sorted.size() - count_before(sorted, value, std::less());
-    const float beyond = std::max(low - value, value - high);
+    const float beyond =
+        sorted.empty() ? 0 : std::max(sorted.front() - value, value - sorted.back());
     symptoms[row] = {.kind = at_most < at_least ? Symptom::low : Symptom::high,
                      .share = share_of(std::min(at_most, at_least), ordinary.size()),
                      .distance = beyond > 0 ? std::log1p(beyond / range) : 0};

@@ -27,7 +27,7 @@ struct Symptom {
   std::int32_t kind = missing;
   float share = 1;     ///< Of the ordinary rows, those as far out on that side, or with that value.
   float contrast = 0;  ///< Of its value, or of the best limit that it passes.
-  float distance = 0;  ///< ln(1 + how many ordinary ranges it lies beyond nearly all ordinary rows)
+  float distance = 0;  ///< ln(1 + how many ordinary ranges it lies beyond all ordinary rows)
 };
 
 struct Symptoms {

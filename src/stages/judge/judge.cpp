@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "model/coverage.hpp"
-#include "model/group_density.hpp"
+#include "model/plot_evidence.hpp"
 
 namespace lpexplain {
 namespace {
@@ -13,46 +13,8 @@ namespace {
 /// The shares of ordinary rows that may pass as clear: alone, and by lying in any of the crowds.
 constexpr double alone_level = 0.05;
 constexpr double member_level = 0.04;
-/// The top share of a plot's controls in which a crowd is counted.
-constexpr double tail_share = 0.03;
-
-/// The case against each row in one plot: its score and, if that is high, the bonus for lying among
-/// other high-scoring outliers. Outliers and controls are treated alike, so the controls calibrate
-/// it.
-struct PlotEvidence {
-  std::vector<float> outliers, controls;
-
-  PlotEvidence(const JudgeInput& input, std::int32_t pair, std::span<const float> scores)
-      : outliers(scores.begin(), scores.end()),
-        controls(input.controls.scores_in(pair).begin(), input.controls.scores_in(pair).end()) {
-    const float bar = Calibration(controls).tail(placed_share).bar;
-    Indices high = input.witnesses;
-    std::erase_if(high, [&](std::int32_t outlier) { return outliers[outlier] <= bar; });
-    const GroupDensity density(input.percentiles, pair, high);
-    const auto add_bonuses = [&](std::vector<float>& rows, std::size_t first,
-                                 GroupDensity::Role role) {
-      for (std::size_t k = 0; k < rows.size(); ++k) {
-        if (rows[k] > bar) rows[k] += density.bonus(input.percentiles.place(pair, first + k), role);
-      }
-    };
-    add_bonuses(outliers, 0, GroupDensity::Role::member);
-    add_bonuses(controls, outliers.size(), GroupDensity::Role::ordinary);
-  }
-
-  /// Whether more outliers lie in the controls' tail than would in any pair, were they ordinary.
-  [[nodiscard]] bool shows_crowd(const JudgeInput& input) const {
-    const Calibration::Tail tail = Calibration(controls).tail(tail_share);
-    Share in_tail;
-    for (const std::int32_t outlier : input.witnesses) {
-      in_tail.whole += outliers[outlier] != unscored ? 1 : 0;
-      in_tail.part += outliers[outlier] > tail.bar ? 1 : 0;
-    }
-    return is_crowd(in_tail, tail.controls, pair_count(input.percentiles.shares.rows()));
-  }
-};
-
 /// Which outliers are part of a crowd in their group's first plot.
-std::vector<bool> in_crowds(const JudgeInput& input, const Grouping& groups,
+std::vector<bool> in_crowds(const PairEvidence& input, const Grouping& groups,
                             const std::vector<Indices>& plots) {
   Indices pairs;
   for (const Indices& own : plots) pairs.push_back(own.front());
@@ -64,7 +26,7 @@ std::vector<bool> in_crowds(const JudgeInput& input, const Grouping& groups,
   std::map<std::int32_t, std::vector<float>> crowds;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     PlotEvidence evidence(input, pairs[k], by_pair.row(k));
-    if (!evidence.shows_crowd(input)) continue;
+    if (!evidence.shows_crowd) continue;
     keep_larger(control_bests, evidence.controls);
     crowds[pairs[k]] = std::move(evidence.outliers);
   }
@@ -81,7 +43,7 @@ std::vector<bool> in_crowds(const JudgeInput& input, const Grouping& groups,
 
 }  // namespace
 
-Verdicts judge_groups(const JudgeInput& input, const Grouping& groups,
+Verdicts judge_groups(const PairEvidence& input, const Grouping& groups,
                       const std::vector<Indices>& plots) {
   const Controls& controls = input.controls;
   Verdicts verdicts{std::vector<std::optional<Verdict>>(groups.labels.size()),

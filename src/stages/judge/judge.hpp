@@ -3,9 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/calibration.hpp"
-#include "model/percentiles.hpp"
-#include "model/scores.hpp"
+#include "model/plot_evidence.hpp"
 
 namespace lpexplain {
 
@@ -19,17 +17,9 @@ struct Verdicts {
   std::vector<bool> clear_groups;                   ///< At least half of their outliers are.
 };
 
-/// What the judge goes by, whichever the groups.
-struct JudgeInput {
-  const Scores& scores;
-  const Controls& controls;
-  const Percentiles& percentiles;
-  Indices witnesses;  ///< The distinct outliers: copies of a row are one witness.
-};
-
 /// Stage 7. An outlier is clear if searching the pairs could not alone have produced it: as a
 /// single row in its best of its group's `plots`, or as part of a crowd in the first of them.
-Verdicts judge_groups(const JudgeInput& input, const Grouping& groups,
+Verdicts judge_groups(const PairEvidence& input, const Grouping& groups,
                       const std::vector<Indices>& plots);
 
 }  // namespace lpexplain

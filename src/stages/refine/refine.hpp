@@ -1,15 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "lpexplain/options.hpp"
-#include "model/percentiles.hpp"
 #include "model/scores.hpp"
 
 namespace lpexplain {
 
-/// Stage 5: `settle_groups`, and then the steps of regroup.hpp.
-Grouping refine_groups(const Engine& engine, const Options& options, const Scores& scores,
-                       const Percentiles& percentiles, std::vector<Grouping> candidates);
+/// Stage 5. The grouping that describes `fingerprints` most briefly: a group earns its place if its
+/// members' likeness saves more than it costs to name the group, and to say which rows are in it.
+///
+/// The search starts from one group, and from the best of `proposals`, which may leave outliers in
+/// `no_group`. With `options.count` there are that many groups, or as many as differ at all.
+Grouping refine_groups(const Engine& engine, const GroupOptions& options,
+                       const Matrix<float>& fingerprints, std::span<const Grouping> proposals);
 
 }  // namespace lpexplain

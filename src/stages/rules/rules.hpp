@@ -1,42 +1,37 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <span>
 #include <vector>
 
-#include "data/predicate.hpp"
-#include "data/row_sample.hpp"
-#include "lpexplain/table.hpp"
+#include "model/contrast/rule_search.hpp"
 
 namespace lpexplain {
 
-struct JudgedGroup {
-  std::vector<std::size_t> members;  ///< Positions among the outliers.
-  std::optional<bool> clear;         ///< Empty: too few ordinary rows to judge.
-  std::optional<ColumnPair> plot;    ///< Its first. Empty if none can draw it.
+/// A group, and where to look for its rule.
+struct RuleRequest {
+  Indices members;
+  std::vector<ColumnNumber> columns;
+  std::vector<ColumnNumber> hints;  ///< Those of `columns` that other evidence blames.
 };
 
-struct JudgedRow {
-  std::optional<bool> clear;
-  std::optional<ColumnPair> shown;  ///< Its best among its group's plots.
-  std::optional<ColumnPair> best;   ///< Its best of all pairs.
+struct GroupRule {
+  RowFilter clauses;  ///< Empty if no short rule holds for most of the group.
+  /// The outliers as a whole pass it so often that the search cannot have made it of noise. The
+  /// members alone could not show that, as they were grouped for being alike.
+  bool beyond_chance = false;
+  Indices matching;                   ///< The members that pass it.
+  std::vector<ColumnNumber> columns;  ///< As in Cause.
+  std::vector<Change> changes;
 };
 
-struct JudgedOutliers {
-  std::vector<JudgedGroup> groups;
-  std::vector<JudgedRow> rows;
-  std::size_t pairs_searched = 0;
-};
+/// Stage 8. Each group's rule, and every column that sets it apart. `flags` are columns that mark
+/// most outliers by themselves.
+std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
+                                  const Symptoms& symptoms, std::span<const RuleRequest> groups,
+                                  std::span<const ColumnNumber> flags);
 
-struct Causes {
-  std::vector<Cause> of_groups;
-  std::vector<Cause> of_rows;
-  Cause of_all;  ///< It has a text only if one rule covers nearly all outliers.
-};
-
-/// Stage 8. Says what sets each group and each row apart. Reads `table` once to count the rules'
-/// matches, unless `sample` holds all of it.
-Causes find_causes(const Table& table, const RowSample& sample, const JudgedOutliers& judged,
-                   const Context& context);
+/// One condition on `columns` that nearly all outliers pass, and few ordinary rows. Empty if there
+/// is none.
+RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns);
 
 }  // namespace lpexplain

@@ -13,8 +13,9 @@ namespace {
 // In the order of the enumerators.
 constexpr std::array<std::string_view, 3> method_names{"refined", "paper", "lookout"};
 constexpr std::array<std::string_view, 2> scorer_names{"forest", "knn"};
-constexpr std::array<std::string_view, 8> step_names{"insertion", "warp",   "sharpen", "embed",
-                                                     "cluster",   "refine", "regroup", "weights"};
+constexpr std::array<std::string_view, 10> step_names{"insertion", "warp",   "sharpen", "embed",
+                                                      "cluster",   "refine", "regroup", "weights",
+                                                      "contrast",  "blocks"};
 
 template <class Choice>
 Choice parse_choice(std::string_view option, std::span<const std::string_view> names,

@@ -34,7 +34,7 @@ Indices listing_order(const Grouping& groups, const Verdicts& verdicts) {
 }
 
 /// Stage 6 under the caller's theta, which has a weight for each group that is listed.
-ChosenPlots select_under(const Engine& engine, const Options& options, const JudgeInput& input,
+ChosenPlots select_under(const Engine& engine, const Options& options, const PairEvidence& input,
                          const Grouping& groups, std::optional<double> lambda) {
   SelectOptions select{options.select.plots, lambda, options.select.theta};
   if (!select.theta.empty()) select.theta.resize(groups.count);
@@ -42,8 +42,8 @@ ChosenPlots select_under(const Engine& engine, const Options& options, const Jud
                       &input.percentiles);
 }
 
-JudgedGroups select_and_judge(const Engine& engine, const Options& options, const JudgeInput& input,
-                              const Grouping& found) {
+JudgedGroups select_and_judge(const Engine& engine, const Options& options,
+                              const PairEvidence& input, const Grouping& found) {
   const auto& [plots, lambda, theta] = options.select;
   if (!theta.empty() && theta.size() != groups_listed(found)) {
     throw InputError(fmt::format("theta needs one weight for each group: {} here, not {}",
@@ -72,7 +72,7 @@ JudgedGroups select_and_judge(const Engine& engine, const Options& options, cons
 }
 
 /// With the plots under other budgets beside them, and those that serve all outliers together.
-Findings list_findings(const Engine& engine, const Options& options, const JudgeInput& input,
+Findings list_findings(const Engine& engine, const Options& options, const PairEvidence& input,
                        const JudgedGroups& judged, FoundGroups found) {
   const Progress progress(engine.context, "compare");
   const Scores& scores = input.scores;
@@ -129,8 +129,8 @@ Findings run_pair_stages(const Engine& engine, const Options& options, const Ord
   ranking.finish();
 
   FoundGroups found = find_groups(engine, options, scores, scored.percentiles);
-  const JudgeInput input{scores, controls, scored.percentiles,
-                         row_kinds(sample.outliers).first_rows};
+  const PairEvidence input{scores, controls, scored.percentiles,
+                           row_kinds(sample.outliers).first_rows};
   const JudgedGroups judged = select_and_judge(engine, options, input, found.groups);
   Findings findings = list_findings(engine, options, input, judged, std::move(found));
 

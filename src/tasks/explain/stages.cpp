@@ -193,7 +193,7 @@ Verdicts judge(const PairScores& scores, const Labels& labels, const Plots& plot
     const auto matrix = engine.upload(unscaled);
     const Scores ranked(engine, matrix, 1);
     const Controls controls(with_unscored(scores.controls));
-    const JudgeInput input{ranked, controls, percentiles, row_kinds(unscaled).first_rows};
+    const PairEvidence input{ranked, controls, percentiles, row_kinds(unscaled).first_rows};
     for (const auto& verdict : judge_groups(input, groups, plots.pairs).of_outliers) {
       result.rarity.push_back(verdict ? verdict->rarity : NAN);
       result.clear.push_back(verdict && verdict->clear);

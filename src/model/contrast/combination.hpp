@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "base/knob.hpp"
+#include "model/contrast/symptoms.hpp"
+
+namespace lpexplain {
+
+/// Evidence that some outliers are odd in some columns taken together: they pass a clause, crowd in
+/// a plot, or lie far out in a block.
+struct Combination {
+  std::vector<ColumnNumber> columns;  ///< Ascending.
+  std::vector<float> strengths;       ///< For each outlier, in nats. 0 for most.
+};
+
+/// The strength of what is just beyond chance.
+#define plain_strength float(KNOB("C0", 2))
+
+/// In nats: how much rarer it is for an ordinary row to lie where `members` do in all of `columns`,
+/// which the share `together` of them does, than to lie as far out in any one of them.
+float beyond_single_columns(const Symptoms& symptoms, std::span<const ColumnNumber> columns,
+                            const Indices& members, float together);
+
+}  // namespace lpexplain

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/contrast/combination.hpp"
+#include "model/plot_evidence.hpp"
+
+namespace lpexplain {
+
+/// The pair scores' evidence, in the pairs that show a group of the `proposals`, or many outliers,
+/// best. `columns` has the column of each feature.
+std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
+                                         std::span<const Grouping> proposals,
+                                         const Symptoms& symptoms,
+                                         std::span<const ColumnNumber> columns);
+
+}  // namespace lpexplain

@@ -1,0 +1,118 @@
+#include "stages/rules/row_text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/number_text.hpp"
+#include "data/rule_text.hpp"
+#include "stages/rules/group_text.hpp"
+
+namespace lpexplain {
+namespace {
+
+/// The term's value with few digits, but never rounded across the limit.
+std::string term_phrase(const TableInfo& table, const Predicate& predicate,
+                        std::span<const double> values) {
+  ColumnViews row{
+      1, std::vector<std::span<const double>>(std::max(predicate.column, predicate.other) + 1)};
+  for (const ColumnNumber column : {predicate.column, predicate.other})
+    row.numbers[column] = values.subspan(column, 1);
+  const double value = TermValues(predicate, row)(0);
+  const int digits = std::max(significant_digits(predicate.limit),
+                              digits_against(value, value - predicate.limit, 1));
+  const auto cell = [&](ColumnNumber column) {
+    return fmt::format("{} {}", table.name_of(column),
+                       number_text(round_to_digits(values[column], 6)));
+  };
+  return fmt::format("{} is {} ({}, {})", spell_term(predicate, table),
+                     number_text(round_to_digits(value, std::clamp(digits, 3, 9))),
+                     cell(predicate.column), cell(predicate.other));
+}
+
+Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clause) {
+  const TableInfo& table = writer.table;
+  const std::span<const double> values = writer.sample.outliers.row(outlier);
+  std::vector<std::string> phrases;
+  for (const Predicate& predicate : clause) {
+    const ColumnNumber column = predicate.column;
+    std::string text;
+    if (predicate.term != Predicate::Term::column) {
+      text = term_phrase(table, predicate, values);
+    } else if (predicate.has_limit()) {
+      text = writer.describer.describe_value(values[column], column);
+    } else if (predicate.test == Predicate::Test::missing) {
+      text = table.name_of(column) + " is missing";
+    } else {
+      text = table.name_of(column) + " is ";
+      text += table.is_category(column)
+                  ? std::string(writer.sample.categories[column - values.size()].text(outlier))
+                  : number_text(values[column]);
+    }
+    if (!contains(phrases, text)) phrases.push_back(std::move(text));
+  }
+  std::vector<ColumnNumber> columns = columns_in({&clause, 1});
+  return {.kind = columns.size() == 1 ? ReasonKind::one_column : ReasonKind::combination,
+          .text = fmt::format("it meets its group's rule: {}", fmt::join(phrases, "; ")),
+          .columns = std::move(columns)};
+}
+
+Cause by_block(const RowWriter& writer, std::span<const double> values,
+               const std::vector<ColumnNumber>& block) {
+  std::vector<std::string> phrases(block.size());
+  std::ranges::transform(block, phrases.begin(), [&](ColumnNumber column) {
+    return writer.describer.describe_value(values[column], column);
+  });
+  return {.kind = ReasonKind::combination,
+          .text = fmt::format("no ordinary row is like it in {} together: {}",
+                              column_list(writer.table, block), fmt::join(phrases, "; ")),
+          .columns = block};
+}
+
+/// Whether the row's plot says all that the clause does.
+bool plot_shows(const JudgedRow& row, const Clause& clause) {
+  return row.clear_in_plot == true && std::ranges::all_of(clause, [&](const Predicate& predicate) {
+           const auto shown = [&](ColumnNumber column) {
+             return column == row.shown->first || column == row.shown->second;
+           };
+           const bool along_trend = predicate.term == Predicate::Term::trend &&
+                                    predicate.slope != 1 && shown(predicate.other);
+           return predicate.has_limit() && shown(predicate.column) &&
+                  (predicate.term == Predicate::Term::column || along_trend);
+         });
+}
+
+}  // namespace
+
+Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Clause* passed) const {
+  const std::span<const double> values = sample.outliers.row(outlier);
+  Cause cause{ReasonKind::missing_values, "missing values keep it out of the plots"};
+  std::vector<ColumnNumber> told;
+  if (!row.block.empty()) {
+    cause = by_block(*this, values, row.block);
+  } else if (passed != nullptr && !plot_shows(row, *passed)) {
+    cause = by_clause(*this, outlier, *passed);
+  } else if (row.shown) {
+    cause = describer.describe(values, row.shown->first, row.shown->second, row.clear_in_plot);
+    told = {row.shown->first, row.shown->second};
+  } else if (values.size() < 2) {
+    cause = row.clear_in_plot ? Cause{ReasonKind::nothing_stands_out, "nothing stands out"}
+                              : Cause{ReasonKind::not_judged, "too few ordinary rows to judge"};
+  }
+
+  // A value far out must not go unsaid because the group is about other columns.
+  if (!row.best) return cause;
+  for (const ColumnNumber column : {row.best->first, row.best->second}) {
+    if (contains(told, column) || contains(cause.columns, column)) continue;
+    const double value = values[column];
+    const std::optional<UsualRange> usual = describer.usual_range(column);
+    if (usual && std::max(usual->low - value, value - usual->high) > usual->high - usual->low) {
+      cause.text += "; besides, " + describer.describe_value(value, column);
+      cause.columns.push_back(column);
+    }
+  }
+  return cause;
+}
+
+}  // namespace lpexplain
