@@ -97,6 +97,14 @@ Matrix<T> transpose(const Matrix<T>& matrix) {
 }
 
 template <class T, class Index>
+std::vector<T> pick_items(const std::vector<T>& items, const std::vector<Index>& positions) {
+  std::vector<T> picked;
+  picked.reserve(positions.size());
+  for (const Index position : positions) picked.push_back(items[position]);
+  return picked;
+}
+
+template <class T, class Index>
 Matrix<T> pick_rows(const Matrix<T>& matrix, const std::vector<Index>& rows) {
   Matrix<T> result(rows.size(), matrix.columns());
   for (std::size_t k = 0; k < rows.size(); ++k) {

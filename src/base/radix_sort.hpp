@@ -13,7 +13,7 @@ namespace lpexplain {
 /// std::sort.
 inline void radix_sort(std::vector<float>& values) {
   constexpr std::size_t worthwhile = 192;
-  if (values.size() < worthwhile) return std::ranges::sort(values);
+  if (values.size() < worthwhile) return std::sort(values.begin(), values.end());
 
   // With its sign flipped, and all else too if it is negative, a float orders as its bits do.
   const auto digit = [](float value, int place) {

@@ -56,13 +56,15 @@ ColumnViews ColumnViews::of(const Batch& batch, std::span<const ColumnNumber> co
   return views;
 }
 
-ColumnCopies::ColumnCopies(const Matrix<double>& values, std::span<const ColumnNumber> columns,
-                           std::span<const std::size_t> rows)
-    : cells_(columns.size(), rows.size()), views_{rows.size()} {
+ColumnCopies::ColumnCopies(const Matrix<double>& values, std::span<const CategoryCells> categories,
+                           std::span<const ColumnNumber> columns)
+    : cells_(columns.size(), values.rows()), views_{values.rows()} {
   views_.numbers.resize(values.columns());
+  views_.categories.resize(values.columns());
+  for (const CategoryCells& cells : categories) views_.categories.push_back(&cells);
   for (std::size_t k = 0; k < columns.size(); ++k) {
-    std::ranges::transform(rows, cells_.row(k).begin(),
-                           [&](std::size_t row) { return values(row, columns[k]); });
+    if (columns[k] >= values.columns()) continue;
+    for (std::size_t row = 0; row < values.rows(); ++row) cells_(k, row) = values(row, columns[k]);
     views_.numbers[columns[k]] = cells_.row(k);
   }
 }

@@ -29,11 +29,11 @@ struct ColumnViews {
   }
 };
 
-/// Some columns of some rows of a matrix, copied so that each column lies together.
+/// Some columns of some rows. Numbers are copied, so that each column lies together.
 class ColumnCopies {
  public:
-  ColumnCopies(const Matrix<double>& values, std::span<const ColumnNumber> columns,
-               std::span<const std::size_t> rows);
+  ColumnCopies(const Matrix<double>& values, std::span<const CategoryCells> categories,
+               std::span<const ColumnNumber> columns);
   ColumnCopies(const ColumnCopies&) = delete;
   ColumnCopies& operator=(const ColumnCopies&) = delete;
 

@@ -9,6 +9,7 @@ lpexplain_sources(lpexplain
   ordinary_model.cpp
   pair_scorer.cpp
   percentiles.cpp
+  plot_evidence.cpp
   row_describer.cpp
   row_forest.cpp
   scores.cpp

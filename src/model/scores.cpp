@@ -133,4 +133,15 @@ Indices Scores::own_pairs(const Grouping& groups) const {
   return own;
 }
 
+Grouping place_ungrouped(const Scores& scores, Grouping groups) {
+  const Matrix<float> in_own = scores.in_pairs(scores.own_pairs(groups));
+  for (std::size_t outlier = 0; outlier < scores.outliers(); ++outlier) {
+    const std::int32_t best = position_of_max(in_own.row(outlier));
+    if (groups.labels[outlier] == no_group && in_own(outlier, best) != unscored) {
+      groups.labels[outlier] = best;
+    }
+  }
+  return groups;
+}
+
 }  // namespace lpexplain

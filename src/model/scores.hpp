@@ -90,4 +90,7 @@ class Scores {
   std::vector<float> best_;
 };
 
+/// Puts each outlier that is in `no_group` in the group whose own pair shows it best, if any can.
+Grouping place_ungrouped(const Scores& scores, Grouping groups);
+
 }  // namespace lpexplain

@@ -17,7 +17,10 @@ Json predicate_json(const TableInfo& table, const Predicate& predicate) {
   const std::string& name = table.name_of(predicate.column);
   if (predicate.test == Test::missing) return {{"missing", name}};
   if (!predicate.has_limit()) {
-    return {{"category", name}, {predicate.test == Test::in ? "in" : "not_in", predicate.values}};
+    Json values = Json::array();
+    for (const std::string& value : predicate.values)
+      values.push_back(table.is_category(predicate.column) ? Json(value) : Json::parse(value));
+    return {{"category", name}, {predicate.test == Test::in ? "in" : "not_in", values}};
   }
   Json entry;
   if (predicate.term == Term::product || predicate.term == Term::ratio) {
@@ -57,11 +60,17 @@ Json group_json(const Explanation& explanation, std::size_t index) {
                      {"weight", figure_json(plot.weight)},
                      {"incrimination", figure_json(plot.incrimination)}});
   }
+  Json columns = Json::array();
+  for (std::size_t k = 0; k < group.reason.changes.size(); ++k) {
+    columns.push_back({{"name", explanation.table.name_of(group.reason.columns[k])},
+                       {"change", change_name(group.reason.changes[k])}});
+  }
   Json entry{{"id", index + 1},
              {"size", group.size},
              {"clear", or_null(group.clear)},
              {"reason", group.reason.text},
              {"reason_kind", reason_kind_name(group.reason.kind)},
+             {"columns", columns},
              {"rule", rule_json(explanation, group.reason.rule)},
              {"plots", plots}};
   for (const auto& [value, rows] : group.described) {
@@ -82,7 +91,7 @@ Json overview_json(const Explanation& explanation) {
   }
   const std::string& described = explanation.table.described_column;
   return {{"format", "lpexplain-explanation"},
-          {"version", 1},
+          {"version", 2},
           {"rows", explanation.table.rows},
           {"features", explanation.features},
           {"categories", explanation.table.categories},
@@ -123,6 +132,8 @@ Json outlier_json(const TableInfo& table, std::span<const std::string> features,
   entry["score"] = figure_json(outlier.score);
   entry["rarity"] = figure_json(outlier.rarity);
   entry["clear"] = or_null(outlier.clear);
+  Json& columns = entry["columns"] = Json::array();
+  for (const ColumnNumber column : outlier.reason.columns) columns.push_back(table.name_of(column));
   entry["reason"] = outlier.reason.text;
   entry["reason_kind"] = reason_kind_name(outlier.reason.kind);
   return entry;

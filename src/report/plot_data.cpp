@@ -8,12 +8,17 @@
 
 #include "base/lists.hpp"
 #include "data/predicate.hpp"
+#include "data/rule_text.hpp"
 
 namespace lpexplain {
 
 PlotData PlotData::of(const Explanation& explanation, const SparseEdge& edge,
                       std::span<const std::string> titles) {
-  PlotData data{explanation.table, explanation.outlier_values, explanation.ordinary_values,
+  PlotData data{explanation.table,
+                explanation.outlier_values,
+                explanation.ordinary_values,
+                explanation.outlier_categories,
+                explanation.ordinary_categories,
                 explanation.ordinary_rows,
                 explanation.table.rows - std::ssize(explanation.outliers)};
   for (const auto& [pair, rows] : edge) data.edge[explanation.columns_of(pair)] = rows;
@@ -63,10 +68,10 @@ std::size_t typical_member(const PlotData& data, const Section& section) {
   prefer([&](std::size_t k) { return outlier(k).clear == true; });
   prefer([&](std::size_t k) { return data.rows[k].shown == section.plots[0]; });
   if (const std::optional<Rule>& rule = section.cause.rule) {
-    const ColumnCopies values(data.values, columns_in(rule->clauses), section.rows);
+    const ColumnCopies values(data.values, data.categories, columns_in(rule->clauses));
     const std::vector<std::uint8_t> matches = match_rows(rule->clauses, values.views());
-    prefer([&](std::size_t k) { return matches[position_in(section.rows, k)] != 0; });
-    const std::string about = data.table.name_of(rule->clauses[0][0].column) + " is ";
+    prefer([&](std::size_t k) { return matches[k] != 0; });
+    const std::string about = spell_term(rule->clauses[0][0], data.table) + " is ";
     prefer([&](std::size_t k) { return outlier(k).reason.text.find(about) != std::string::npos; });
   }
   prefer([&](std::size_t k) { return outlier(k).reason.kind == section.cause.kind; });

@@ -44,9 +44,10 @@ struct PlotKey {
 /// All that the plots and the page draw, whichever task found it. What it refers to must outlive
 /// it.
 struct PlotData {
-  const TableInfo& table;                    ///< For the columns' names.
-  const Matrix<double>& values;              ///< `rows` x the table's features.
-  const Matrix<double>& ordinary;            ///< A sample in random order x the same.
+  const TableInfo& table;          ///< For the columns' names.
+  const Matrix<double>& values;    ///< `rows` x the table's features.
+  const Matrix<double>& ordinary;  ///< A sample in random order x the same.
+  std::span<const CategoryCells> categories, ordinary_categories;  ///< Of the same rows.
   std::span<const RowNumber> ordinary_rows;  ///< The row of each of those. May be empty.
   RowNumber ordinary_count = 0;              ///< Of all that the sample stands for.
   std::map<ColumnPair, std::span<const EdgeRow>> edge;

@@ -14,18 +14,16 @@ namespace lpexplain::io {
 namespace {
 
 void require_features(const TableReader& reader, const TableInfo& info) {
-  if (!info.features.empty()) return;
+  if (!info.features.empty() || !info.categories.empty()) return;
   std::vector<std::string> columns;
-  for (const std::string& name : info.categories)
-    columns.push_back(fmt::format("{} (category)", cite(name)));
-  bool all_missing = columns.empty();
+  bool all_missing = true;
   for (const SkippedColumn& column : info.skipped_columns) {
     columns.push_back(fmt::format("{} ({})", cite(column.name), column.reason));
     all_missing &= column.reason == skip_reason::empty || column.reason == "label";
   }
   if (all_missing)
     refuse("every value in its {} is missing (empty or NaN)", count_text(reader.rows(), "row"));
-  refuse("it has no column of numbers to use, only {}{}", listed(columns),
+  refuse("it has no column of numbers or categories to use, only {}{}", listed(columns),
          reader.info().columns.size() == 1 ? "; if that is several columns, give --delimiter" : "");
 }
 

@@ -1,4 +1,5 @@
 lpexplain_sources(lpexplain
+  combination.cpp
   conditions.cpp
   contrast_table.cpp
   limit.cpp

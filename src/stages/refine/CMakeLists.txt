@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain refine.cpp regroup.cpp settle.cpp)
+lpexplain_sources(lpexplain crowds.cpp fingerprints.cpp refine.cpp)

@@ -1,1 +1,7 @@
-lpexplain_sources(lpexplain group_reason.cpp limit.cpp rule_search.cpp rules.cpp)
+lpexplain_sources(lpexplain
+  category_limits.cpp
+  causes.cpp
+  group_text.cpp
+  profile.cpp
+  row_text.cpp
+  rules.cpp)

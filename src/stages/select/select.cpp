@@ -90,9 +90,7 @@ std::vector<Indices> plots_by_weight(const Scores& scores, const Grouping& group
 }  // namespace
 
 ChosenPlots ChosenPlots::in_order(const Indices& order) const {
-  ChosenPlots ordered{lambda, objective, pick_rows(weights, order)};
-  for (const std::int32_t group : order) ordered.plots.push_back(plots[group]);
-  return ordered;
+  return {lambda, objective, pick_rows(weights, order), pick_items(plots, order)};
 }
 
 PlotOrder plot_order(const Options& options) {

@@ -1,10 +1,12 @@
 lpexplain_sources(lpexplain
   assemble.cpp
+  evidence.cpp
   explain.cpp
   findings.cpp
-  grouping.cpp
   job_size.cpp
   option_names.cpp
   options.cpp
-  pair_stages.cpp
+  plots.cpp
+  proposals.cpp
+  run_stages.cpp
   stages.cpp)

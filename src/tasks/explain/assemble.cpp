@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include "model/calibration.hpp"
+
 namespace lpexplain {
 
 namespace {
@@ -22,23 +24,6 @@ void count_values(const CategoryCells& cells, Findings& findings) {
 }
 
 }  // namespace
-
-JudgedOutliers in_table_columns(const Findings& findings, std::span<const ColumnNumber> searched) {
-  const auto columns = [&](std::optional<FeaturePair> pair) -> std::optional<ColumnPair> {
-    if (!pair) return {};
-    return ColumnPair(searched[pair->first], searched[pair->second]);
-  };
-  JudgedOutliers judged{.pairs_searched = pair_count(searched.size())};
-  for (const Group& group : findings.groups) {
-    judged.groups.push_back({.clear = group.clear});
-    if (!group.plots.empty()) judged.groups.back().plot = columns(group.plots[0].features);
-  }
-  for (const Outlier& outlier : findings.outliers) {
-    judged.groups[outlier.group].members.push_back(judged.rows.size());
-    judged.rows.push_back({outlier.clear, columns(outlier.shown_pair), columns(outlier.best_pair)});
-  }
-  return judged;
-}
 
 Explanation assemble(TableInfo table, std::string outlier_rule, const Options& options,
                      TableSample sample, Findings findings, Causes causes) {
@@ -57,6 +42,10 @@ Explanation assemble(TableInfo table, std::string outlier_rule, const Options& o
     outlier.label = std::move(sample.details.labels[k]);
     outlier.reason = std::move(causes.of_rows[k]);
   }
+  std::vector<CategoryCells> ordinary_categories;
+  for (const CategoryCells& cells : sample.values.categories)
+    ordinary_categories.push_back(
+        pick_cells(cells, count_from<std::size_t>(sample.rows.size(), cells.codes.size())));
   return {.table = std::move(table),
           .outlier_rule = std::move(outlier_rule),
           .options = options,
@@ -68,6 +57,7 @@ Explanation assemble(TableInfo table, std::string outlier_rule, const Options& o
           .outlier_values = std::move(sample.values.outliers),
           .outlier_categories = std::move(sample.details.categories),
           .ordinary_values = std::move(sample.values.ordinary),
+          .ordinary_categories = std::move(ordinary_categories),
           .ordinary_rows = std::move(sample.values.ordinary_rows),
           .headline = std::move(causes.of_all.text),
           .headline_rule = std::move(causes.of_all.rule),

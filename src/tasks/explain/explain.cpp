@@ -12,17 +12,20 @@
 #include "tasks/devices/devices.hpp"
 #include "tasks/explain/assemble.hpp"
 #include "tasks/explain/job_size.hpp"
-#include "tasks/explain/pair_stages.hpp"
+#include "tasks/explain/run_stages.hpp"
 
 namespace lpexplain {
 namespace {
 
-void require_two_features(const TableInfo& table, const UsableColumns& usable) {
-  if (usable.columns.size() >= 2) return;
+void require_columns(const TableInfo& table, const UsableColumns& usable, const Options& options) {
+  if (options.contrasts() ? !usable.contrasted.empty() : usable.columns.size() >= 2) return;
   constexpr std::size_t most_listed = 8;
   std::string message =
-      fmt::format("a plot needs 2 usable numeric columns, and the table has {}",
-                  usable.columns.empty() ? "none" : "only " + table.name_of(usable.columns[0]));
+      options.contrasts()
+          ? "no column varies"
+          : fmt::format(
+                "a plot needs 2 usable numeric columns, and the table has {}",
+                usable.columns.empty() ? "none" : "only " + table.name_of(usable.columns[0]));
   std::vector<SkippedColumn> skipped = table.skipped_columns;
   for (const std::string& name : table.categories) skipped.push_back({name, "category"});
   skipped.insert(skipped.end(), usable.skipped.begin(), usable.skipped.end());
@@ -35,23 +38,22 @@ void require_two_features(const TableInfo& table, const UsableColumns& usable) {
   throw InputError(message);
 }
 
-TableSample sample_table(const Table& table, std::vector<RowNumber> rows, std::uint64_t seed,
+TableSample sample_table(const Table& table, std::vector<RowNumber> rows, const Options& options,
                          const Context& context) {
-  RowSample values = sample_rows(table, rows, seed, context);
+  RowSample values = sample_rows(table, rows, options.seed, context);
+  RowDetails details = add_details(table, rows, values, context);
   UsableColumns usable = usable_columns(values, table.info());
-  require_two_features(table.info(), usable);
-  RowDetails details = table.details(context, rows);
+  require_columns(table.info(), usable, options);
   return {std::move(rows), std::move(details), std::move(values), std::move(usable)};
 }
 
-Findings search_pairs(const OrdinaryModel& model, const RowSample& sample, RowNumber table_rows,
-                      const Options& options, const Context& context) {
-  const JobSize size{options, table_rows, model.features(), sample.outliers.rows()};
+Findings search(const OrdinaryModel& model, const TableSample& sample, RowNumber table_rows,
+                const Options& options, const Context& context) {
+  const JobSize size{options, table_rows, model.features(), sample.rows.size()};
   Findings findings;
   run_on_device(context, size.core_seconds(), [&](Backend& backend) {
     size.require_memory_on(backend);
-    findings =
-        run_pair_stages({backend, context, options.seed}, options, model, sample, size.screens());
+    findings = run_stages({backend, context, options.seed}, options, model, sample, size.screens());
   });
   return findings;
 }
@@ -72,16 +74,15 @@ Explanation explain(const Table& table, const Outliers& outliers, const Options&
   Explanation explanation;
   with_threads(context.threads, [&] {
     const Progress sampling(context, "sample");
-    TableSample sample = sample_table(table, std::move(rows), options.seed, context);
+    TableSample sample = sample_table(table, std::move(rows), options, context);
     const OrdinaryModel model(sample.values, sample.usable.columns, ordinary_options(options));
     sampling.finish();
 
     Findings findings;
     Causes causes;
     if (!sample.rows.empty()) {
-      findings = search_pairs(model, sample.values, info.rows, options, context);
-      causes = find_causes(table, sample.values, in_table_columns(findings, sample.usable.columns),
-                           context);
+      findings = search(model, sample, info.rows, options, context);
+      causes = find_causes(table, sample.values, findings.judged, context);
     }
     explanation = assemble(info, outliers.rule, options, std::move(sample), std::move(findings),
                            std::move(causes));

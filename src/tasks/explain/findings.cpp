@@ -19,11 +19,16 @@ Selection GroupResults::selection(const ChosenPlots& chosen, const Coverage& cov
     weighed.push_back(pair);
     selection.pairs.push_back(pairs_[pair]);
   }
+  std::vector<bool> drawn(groups_.count);
+  for (std::size_t k = 0; k < groups_.labels.size(); ++k) {
+    if (coverage.shown_pairs[k] >= 0) drawn[groups_.labels[k]] = true;
+  }
   selection.plots.resize(groups_listed(groups_));
   selection.weights = Matrix<float>(weighed.size(), selection.plots.size());
   for (std::size_t g = 0; g < groups_.count; ++g) {
     for (std::size_t k = 0; k < weighed.size(); ++k)
       selection.weights(k, g) = weights(g, weighed[k]);
+    if (!drawn[g]) continue;
     for (const std::int32_t pair : chosen.plots[g]) {
       const double share = coverage.incrimination(g, selection.plots[g].size() + 1);
       selection.plots[g].push_back({pairs_[pair], weights(g, pair), share});
@@ -35,33 +40,15 @@ Selection GroupResults::selection(const ChosenPlots& chosen, const Coverage& cov
   return selection;
 }
 
-std::vector<Group> GroupResults::groups(const Selection& selection,
-                                        const Verdicts* verdicts) const {
-  std::vector<std::size_t> sizes = groups_.sizes();
-  sizes.push_back(std::ranges::count(groups_.labels, no_group));
-  std::vector<Group> listed(selection.plots.size());
-  for (std::size_t g = 0; g < listed.size(); ++g) {
-    listed[g] = {.size = sizes[g], .plots = selection.plots[g]};
-    if (verdicts != nullptr) listed[g].clear = g < groups_.count && verdicts->clear_groups[g];
-  }
-  return listed;
-}
-
-std::vector<Outlier> GroupResults::outliers(const Coverage& coverage,
-                                            const Verdicts* verdicts) const {
+std::vector<Outlier> GroupResults::outliers(const Coverage& coverage) const {
   std::vector<Outlier> listed(scores_.outliers());
   for (std::size_t k = 0; k < listed.size(); ++k) {
     Outlier& outlier = listed[k];
-    outlier.group = groups_.labels[k] == no_group ? groups_.count : groups_.labels[k];
     if (scores_.best()[k] != unscored) outlier.best_pair = pairs_[scores_.top_pairs()(k, 0)];
     if (const std::int32_t shown = coverage.shown_pairs[k]; shown >= 0) {
       outlier.shown_pair = pairs_[shown];
       outlier.score = coverage.shown_scores[k];
     }
-    if (verdicts == nullptr) continue;
-    const std::optional<Verdict>& verdict = verdicts->of_outliers[k];
-    outlier.clear = verdict && verdict->clear;
-    if (verdict) outlier.rarity = verdict->rarity;
   }
   return listed;
 }

@@ -6,12 +6,12 @@
 
 #include "lpexplain/explanation.hpp"
 #include "model/coverage.hpp"
-#include "stages/judge/judge.hpp"
+#include "stages/rules/causes.hpp"
 #include "stages/select/select.hpp"
 
 namespace lpexplain {
 
-/// What stages 1 to 7 found, off the back end and in the terms of Explanation.
+/// What the stages found, off the back end and in the terms of Explanation.
 struct Findings {
   std::vector<Group> groups;      ///< Without their reasons.
   std::vector<Outlier> outliers;  ///< Without their rows, labels and reasons.
@@ -21,12 +21,13 @@ struct Findings {
   std::vector<std::vector<double>> global_incrimination;
   std::optional<StageArrays> arrays;
   std::vector<Note> notes;
+  JudgedOutliers judged;  ///< The same in the table's own columns, with the rules, to be worded.
 };
 
 /// Outliers that no plot can draw form a last group, which `groups` does not count.
 std::size_t groups_listed(const Grouping& groups);
 
-/// Puts the results of stages 6 and 7 for one grouping in those terms.
+/// Puts the results of stage 6 for one grouping in those terms.
 class GroupResults {
  public:
   /// At most `depth` plots are chosen for a group. All arguments must outlive this.
@@ -40,11 +41,8 @@ class GroupResults {
 
   [[nodiscard]] Selection selection(const ChosenPlots& chosen, const Coverage& coverage) const;
 
-  /// `verdicts` is null if there are too few ordinary rows for any.
-  [[nodiscard]] std::vector<Group> groups(const Selection& selection,
-                                          const Verdicts* verdicts) const;
-  [[nodiscard]] std::vector<Outlier> outliers(const Coverage& coverage,
-                                              const Verdicts* verdicts) const;
+  /// Without their groups and verdicts.
+  [[nodiscard]] std::vector<Outlier> outliers(const Coverage& coverage) const;
 
   /// For each group, its incrimination by the first 1, 2, ... of `plots`.
   [[nodiscard]] std::vector<std::vector<double>> incrimination_by(const Indices& plots) const;

@@ -9,6 +9,8 @@
 #include "stages/embed/embed.hpp"
 #include "stages/judge/judge.hpp"
 #include "stages/match/match.hpp"
+#include "stages/refine/crowds.hpp"
+#include "stages/refine/fingerprints.hpp"
 #include "stages/refine/refine.hpp"
 #include "stages/score/score.hpp"
 #include "stages/select/select.hpp"
@@ -155,7 +157,18 @@ Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates
     const auto matrix = engine.upload(with_unscored(scores.unscaled));
     const Scores ranked(engine, matrix, 1);
     require(std::ranges::max(ranked.best()) != unscored, "every score is missing");
-    labels = refine_groups(engine, options, ranked, percentiles, groupings).labels;
+    const Controls controls(scores.controls.empty() ? scores.controls
+                                                    : with_unscored(scores.controls));
+    const auto columns = count_to<ColumnNumber>(percentiles.shares.rows());
+    const Symptoms symptoms = symptoms_by_percentile(percentiles, columns);
+    const std::vector<Combination> crowds =
+        crowds_in_plots({ranked, controls, percentiles, row_kinds(scores.unscaled).first_rows},
+                        groupings, symptoms, columns);
+    labels =
+        refine_groups(engine, options.groups,
+                      make_fingerprints(symptoms, columns, crowds, options.uses(Step::regroup)),
+                      groupings)
+            .labels;
   });
   return labels;
 }

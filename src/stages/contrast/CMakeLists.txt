@@ -1,0 +1,1 @@
+lpexplain_sources(lpexplain contrast.cpp)

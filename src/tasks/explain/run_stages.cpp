@@ -1,0 +1,267 @@
+#include "tasks/explain/run_stages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <utility>
+
+#include "base/progress.hpp"
+#include "lpexplain/error.hpp"
+#include "stages/contrast/contrast.hpp"
+#include "stages/refine/crowds.hpp"
+#include "stages/refine/fingerprints.hpp"
+#include "stages/refine/refine.hpp"
+#include "tasks/explain/evidence.hpp"
+#include "tasks/explain/plots.hpp"
+
+namespace lpexplain {
+namespace {
+
+struct Job {
+  const Engine& engine;
+  const Options& options;
+  const OrdinaryModel& model;
+  const TableSample& sample;
+  const PairEvidence* pairs;  ///< Null if no pair can be scored.
+
+  [[nodiscard]] std::size_t outliers() const { return sample.rows.size(); }
+  [[nodiscard]] ColumnPair columns_of(FeaturePair pair) const {
+    return {sample.usable.columns[pair.first], sample.usable.columns[pair.second]};
+  }
+};
+
+template <class T>
+std::vector<T> joined(std::vector<T> first, std::vector<T> second) {
+  std::ranges::move(second, std::back_inserter(first));
+  return first;
+}
+
+struct FoundGroups {
+  Grouping groups;
+  std::vector<Combination> combinations;
+  RowBlocks blocks;
+};
+
+/// Each kind of evidence has its say, and stage 5 chooses. `contrast` may be null.
+FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* contrast) {
+  const auto& [engine, options, model, sample, pairs] = job;
+  FoundGroups found{.blocks = RowBlocks(job.outliers())};
+  if (pairs != nullptr && (options.method != Method::refined || !options.uses(Step::refine))) {
+    found.groups = place_ungrouped(pairs->scores, proposals.groupings[proposals.cheapest]);
+    return found;
+  }
+
+  const std::vector<ColumnNumber>& columns =
+      contrast != nullptr ? sample.usable.contrasted : sample.usable.columns;
+  Symptoms by_percentile;
+  if (contrast == nullptr) by_percentile = symptoms_by_percentile(pairs->percentiles, columns);
+  const Symptoms& symptoms = contrast != nullptr ? contrast->symptoms : by_percentile;
+  if (contrast != nullptr) {
+    const Progress progress(engine.context, "cover");
+    found.combinations = cover_with_clauses(engine.context, contrast->search, symptoms, columns,
+                                            options.groups.most);
+    progress.finish();
+  }
+  if (pairs != nullptr) {
+    const Progress progress(engine.context, "crowds");
+    found.combinations =
+        joined(std::move(found.combinations),
+               crowds_in_plots(*pairs, proposals.groupings, symptoms, sample.usable.columns));
+    progress.finish();
+    if (options.uses(Step::blocks))
+      found.blocks = find_blocks(engine, model, sample, *pairs, symptoms, found.combinations);
+    found.combinations = joined(std::move(found.combinations), combinations_of(found.blocks));
+  }
+
+  const Progress progress(engine.context, "refine");
+  const Matrix<float> prints =
+      make_fingerprints(symptoms, columns, found.combinations, options.uses(Step::regroup));
+  found.groups = refine_groups(engine, options.groups, prints, proposals.groupings);
+  progress.finish();
+  return found;
+}
+
+/// The columns of the combination that most of `members` are in, if any.
+std::vector<ColumnNumber> shared_columns(std::span<const Combination> combinations,
+                                         const Indices& members) {
+  std::vector<ColumnNumber> columns;
+  float most = plain_strength * static_cast<float>(members.size()) / 2;
+  for (const Combination& each : combinations) {
+    float sum = 0;
+    for (const std::int32_t member : members) sum += each.strengths[member];
+    if (sum > most) std::tie(most, columns) = std::pair(sum, each.columns);
+  }
+  return columns;
+}
+
+/// Stage 8, and the verdicts of all evidence together. Without `contrast`, a rule only words what
+/// the group's first plot shows.
+JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const JudgedPlots* plots,
+                                Contrast* contrast) {
+  const Progress progress(job.engine.context, "rules");
+  const UsableColumns& usable = job.sample.usable;
+  JudgedOutliers judged;
+  std::vector<RuleRequest> requests;
+  std::vector<ColumnNumber> plotted;
+  for (Indices& members : found.groups.members()) {
+    RuleRequest request{members, {}, shared_columns(found.combinations, members)};
+    JudgedGroup& group = judged.groups.emplace_back(JudgedGroup{std::move(members)});
+    if (contains(found.blocks, request.hints)) group.block = request.hints;
+    if (plots != nullptr) {
+      const auto [across, up] =
+          job.columns_of(job.pairs->percentiles.pairs[plots->chosen.plots[requests.size()][0]]);
+      plotted.insert(plotted.end(), {across, up});
+      if (request.hints.size() < 2)
+        request.hints = sorted_distinct(joined(request.hints, {across, up}));
+      request.columns = {across, up};
+    }
+    // A flag would be every group's rule. But if there is only one, the flag may well be its cause.
+    if (contrast != nullptr)
+      request.columns = found.groups.count == 1 ? contrast->table.columns() : usable.contrasted;
+    requests.push_back(std::move(request));
+  }
+  std::optional<Contrast> in_plots;
+  if (contrast == nullptr)
+    in_plots.emplace(job.engine, job.sample.values, sorted_distinct(plotted));
+  auto& [table, symptoms, search] = contrast != nullptr ? *contrast : *in_plots;
+  std::vector<GroupRule> rules = find_rules(job.engine, search, symptoms, requests, usable.flags);
+
+  judged.rows.resize(job.outliers());
+  for (std::size_t k = 0; k < job.outliers(); ++k) judged.rows[k].block = found.blocks[k];
+  for (std::size_t k = 0; k < rules.size(); ++k) {
+    judged.groups[k].rule = std::move(rules[k]);
+    judged.groups[k].rule.beyond_chance &= contrast != nullptr;
+  }
+  if (job.model.controls() > 0)
+    judged.headline = find_headline(
+        search, usable.flags.empty() || contrast == nullptr ? table.columns() : usable.flags);
+  progress.finish();
+  return judged;
+}
+
+/// A row is clear if its plot, its block or its group's rule says so, and a group if half its rows
+/// are.
+std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots) {
+  std::vector<bool> clear(judged.rows.size());
+  for (std::size_t k = 0; k < clear.size(); ++k) {
+    const bool in_plot =
+        plots != nullptr && plots->verdicts.of_outliers[k] && plots->verdicts.of_outliers[k]->clear;
+    judged.rows[k].clear_in_plot = in_plot;
+    clear[k] = in_plot || !judged.rows[k].block.empty();
+  }
+  for (JudgedGroup& group : judged.groups) {
+    if (group.rule.beyond_chance) {
+      for (const std::int32_t member : group.rule.matching) clear[member] = true;
+    }
+    group.clear = 2 * std::ranges::count_if(group.members,
+                                            [&](std::int32_t member) { return clear[member]; }) >=
+                  std::ssize(group.members);
+  }
+  return clear;
+}
+
+/// The order of the ids: clear groups first, then the largest.
+Indices listing_order(const std::vector<JudgedGroup>& groups) {
+  Indices order = count_to(groups.size());
+  std::ranges::stable_sort(order, std::greater(), [&](std::int32_t group) {
+    return std::pair(groups[group].clear == true, groups[group].members.size());
+  });
+  return order;
+}
+
+/// Completes `findings`, which has all about plots, with the groups and verdicts.
+Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
+                     JudgedOutliers judged, const JudgedPlots* plots) {
+  Indices ungrouped = count_to(job.outliers());
+  std::erase_if(ungrouped,
+                [&](std::int32_t outlier) { return groups.labels[outlier] != no_group; });
+  if (!ungrouped.empty()) judged.groups.push_back({ungrouped});
+  const std::vector<bool> clear =
+      job.model.controls() > 0 ? add_verdicts(judged, plots) : std::vector<bool>();
+
+  const auto columns = [&](std::optional<FeaturePair> pair) {
+    return pair ? std::optional(job.columns_of(*pair)) : std::nullopt;
+  };
+  findings.outliers.resize(job.outliers());
+  for (JudgedGroup& group : judged.groups) {
+    const std::size_t index = findings.groups.size();
+    Group& listed = findings.groups.emplace_back(Group{group.members.size(), group.clear});
+    if (plots != nullptr) listed.plots = findings.selection.plots[index];
+    if (!listed.plots.empty()) group.plot = job.columns_of(listed.plots[0].features);
+    for (const std::int32_t k : group.members) {
+      Outlier& outlier = findings.outliers[k];
+      outlier.group = index;
+      if (!clear.empty()) outlier.clear = clear[k];
+      if (plots != nullptr && plots->verdicts.of_outliers[k])
+        outlier.rarity = plots->verdicts.of_outliers[k]->rarity;
+      judged.rows[k].shown = columns(outlier.shown_pair);
+      judged.rows[k].best = columns(outlier.best_pair);
+    }
+  }
+  findings.judged = std::move(judged);
+  return findings;
+}
+
+}  // namespace
+
+Findings run_stages(const Engine& engine, const Options& options, const OrdinaryModel& model,
+                    const TableSample& sample, bool screens) {
+  const std::unique_ptr<RankedPairs> ranked =
+      score_and_rank(engine, options, model, sample.values, screens);
+  const Job job{engine, options, model, sample, ranked ? &ranked->evidence() : nullptr};
+  if (!ranked && !options.contrasts()) {
+    throw InputError(
+        "too many values are missing: no outlier has values in two columns that ordinary rows have "
+        "too");
+  }
+  Proposals proposals = ranked ? propose_groups(engine, options, job.pairs->scores) : Proposals();
+
+  std::unique_ptr<Contrast> contrast;
+  if (options.contrasts()) {
+    const Progress progress(engine.context, "contrast");
+    contrast = std::make_unique<Contrast>(
+        engine, sample.values,
+        sorted_distinct(joined(sample.usable.contrasted, sample.usable.flags)));
+    progress.finish();
+  }
+  const FoundGroups found = find_groups(job, proposals, contrast.get());
+  const std::vector<double>& theta = options.select.theta;
+  if (!theta.empty() && theta.size() != groups_listed(found.groups)) {
+    throw InputError(fmt::format("theta needs one weight for each group: {} here, not {}",
+                                 groups_listed(found.groups), theta.size()));
+  }
+
+  // Theta goes by the groups' ids, and those by the verdicts, so they come from a run without it.
+  std::optional<JudgedPlots> plots;
+  if (ranked) plots = select_and_judge(engine, options, *job.pairs, found.groups, false);
+  const JudgedPlots* const judged_plots = plots ? &*plots : nullptr;
+  JudgedOutliers judged = judge_with_rules(job, found, judged_plots, contrast.get());
+  if (model.controls() > 0) add_verdicts(judged, judged_plots);
+  const Indices order = listing_order(judged.groups);
+  const Grouping groups = found.groups.in_order(order);
+  judged.groups = pick_items(judged.groups, order);
+
+  Findings findings;
+  if (ranked) {
+    plots->chosen = plots->chosen.in_order(order);
+    if (!theta.empty()) plots = select_and_judge(engine, options, *job.pairs, groups, true);
+    findings = list_plots(engine, options, *job.pairs, groups, plots->chosen, std::move(proposals));
+  }
+  if (options.groups.count && groups.count < *options.groups.count) {
+    findings.notes.push_back({Note::Level::warning,
+                              fmt::format("{} groups were asked for, but only {} can be told apart",
+                                          *options.groups.count, groups.count)});
+  }
+  if (ranked && screens) {
+    findings.notes.push_back(
+        {Note::Level::info,
+         fmt::format(
+             "A few trees screened all {} pairs of columns, and the best {} were searched in full.",
+             pair_count(model.features()), job.pairs->scores.pairs())});
+  }
+  return with_groups(job, std::move(findings), groups, std::move(judged), judged_plots);
+}
+
+}  // namespace lpexplain

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "data/row_sample.hpp"
+#include "data/usable_columns.hpp"
+
+namespace lpexplain {
+
+/// All that `explain` reads of a table before the stages.
+struct TableSample {
+  std::vector<RowNumber> rows;  ///< The outliers', ascending.
+  RowDetails details;
+  RowSample values;
+  UsableColumns usable;
+};
+
+}  // namespace lpexplain
