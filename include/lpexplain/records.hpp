@@ -24,6 +24,7 @@ struct RecordBatch {
   struct Known {
     std::span<const double> numbers;  ///< As Records::read_numbers gives them; or empty.
     bool none_missing = false;
+    bool none_stray = false;  ///< Each NaN among `numbers` is a missing cell.
   };
 
   RowNumber first_row = 0;

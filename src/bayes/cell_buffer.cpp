@@ -45,10 +45,14 @@ CellBuffer::CellBuffer(const Records& records, std::span<const BayesColumn> colu
 }
 
 void CellBuffer::read(const RecordBatch& batch, StrayCells& strays) {
+  const auto known = [&](std::size_t column) {
+    return batch.known.empty() ? RecordBatch::Known() : batch.known[column];
+  };
   resize(batch.rows);
   records_.read_numbers(batch, number_sources_, numbers_.data());
   for (std::size_t k = 0; k < number_sources_.size(); ++k) {
     const std::span numbers = std::span(numbers_).subspan(k * rows_, rows_);
+    if (known(number_sources_[k]).none_stray) continue;
     // Most columns have no gap, and a sum shows that sooner than a search.
     if (!std::isnan(std::reduce(numbers.begin(), numbers.end()))) continue;
     for (std::size_t row = 0; row < numbers.size(); ++row) {
@@ -69,8 +73,7 @@ void CellBuffer::read(const RecordBatch& batch, StrayCells& strays) {
     const std::span texts = std::span(texts_).subspan(done * rows_, rows_);
     const std::size_t source = text_sources_[done++];
     // In free text, "null" is a word like any other.
-    if (column.kind == ColumnKind::category &&
-        (batch.known.empty() || !batch.known[source].none_missing))
+    if (column.kind == ColumnKind::category && !known(source).none_missing)
       records_.clear_missing(texts);
   }
 }

@@ -119,9 +119,12 @@ class SourceRecords final : public Records {
       const Profile& profile = read.profiles[column];
       known[column].none_missing = profile.of(CellForm::missing).count == 0;
       const auto has = [&](Clue clue) { return profile.of(clue).count > 0; };
-      if (!holds_dates(column) && profile.of(CellForm::date).count == 0 &&
-          std::ranges::none_of(doubtful_clues(column), has))
-        known[column].numbers = std::span(read.values).subspan(column * read.rows, read.rows);
+      if (holds_dates(column) || profile.of(CellForm::date).count > 0 ||
+          std::ranges::any_of(doubtful_clues(column), has))
+        continue;
+      known[column].numbers = std::span(read.values).subspan(column * read.rows, read.rows);
+      known[column].none_stray =
+          profile.of(CellForm::word).count + profile.of(CellForm::infinite).count == 0;
     }
     return known;
   }
