@@ -36,9 +36,10 @@ void run_assign(const AssignRequest& request, Console& console) {
   const auto model = load_model<ExplanationModel>(request.model, request.table);
   const Context context = console.context();
   // Asking for detection keeps the reader from looking for labels.
-  const ReadOptions reading{.format = model.missing.applied_to(request.format),
-                            .columns = {.features = model.features, .id = request.id},
-                            .outliers = {.detect = true}};
+  ReadOptions reading{.format = model.missing.applied_to(request.format),
+                      .columns = ColumnOptions::of_model(model.features, model.categories),
+                      .outliers = {.detect = true}};
+  reading.columns.id = request.id;
   const std::unique_ptr<Table> table = read_table(request.table, reading, context).table;
 
   AssignmentReport report(model, table->info());

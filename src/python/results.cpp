@@ -126,6 +126,16 @@ void bind_result(nb::module_& module) {
            [](const Result& r) {
              return std::pair(r.explanation.table.features, to_numpy(r.explanation.outlier_values));
            })
+      .def("categories",
+           [](const Result& r) {
+             nb::dict columns;
+             for (std::size_t k = 0; k < r.explanation.outlier_categories.size(); ++k) {
+               const auto& [values, codes] = r.explanation.outlier_categories[k];
+               columns[nb::cast(r.explanation.table.categories.at(k))] =
+                   std::pair(values, to_numpy(codes));
+             }
+             return columns;
+           })
       .def("model",
            [](const Result& r, const Settings& settings) {
              ExplanationModel model = released(settings, [&](const Context& context) {
@@ -202,6 +212,7 @@ void bind_model(nb::module_& module) {
       .def("groups", [](const Assigned& assigned) { return to_numpy(assigned.groups); });
   nb::class_<ExplanationModel>(module, "Model")
       .def_ro("features", &ExplanationModel::features)
+      .def_ro("categories", &ExplanationModel::categories)
       .def_prop_ro("missing", [](const ExplanationModel& model) { return model.missing.added; })
       .def_prop_ro("default_missing",
                    [](const ExplanationModel& model) { return model.missing.defaults; })

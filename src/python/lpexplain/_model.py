@@ -68,6 +68,8 @@ class Model:
         given: dict[str, Any] = {
             **options,
             "features": self.features,
+            "number": self.features,
+            "optional_categories": self._native.categories,
             "missing": [*as_texts(options.get("missing")), *self._native.missing],
             "default_missing": self._native.default_missing,
             "detect": True,  # So that the reader does not look for labels.

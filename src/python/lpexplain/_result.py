@@ -28,7 +28,10 @@ class Plot(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Outliers that are odd in the same way. `rule` is as in the JSON; `rows` count from 0."""
+    """Outliers that are odd in the same way. `rule` is as in the JSON; `rows` count from 0.
+
+    `described` counts its rows by the column `describe`, most first. None stands for no value.
+    """
 
     id: int
     size: int
@@ -37,6 +40,7 @@ class Group(NamedTuple):
     plots: list[Plot]
     rule: dict[str, Any] | None
     rows: NDArray[np.int64]
+    described: dict[str | None, int] | None = None
 
     def __repr__(self) -> str:
         return f"Group(id={self.id}, size={self.size}, clear={self.clear}, reason={self.reason!r})"
@@ -70,6 +74,11 @@ class Result:
         return list(self._dict["features"])
 
     @property
+    def categories(self) -> list[str]:
+        """The columns that were read as categories."""
+        return list(self._dict["categories"])
+
+    @property
     def pairs(self) -> list[tuple[str, str]]:
         """The pairs of features, in the order that X, SQ, V and W use."""
         features = self.features
@@ -90,6 +99,7 @@ class Result:
                 **{key: group[key] for key in ("id", "size", "clear", "reason", "rule")},
                 plots=[Plot(**{**p, "features": tuple(p["features"])}) for p in group["plots"]],
                 rows=self.rows[self._group_ids == group["id"]],
+                described={v["value"]: v["rows"] for v in group.get("described", [])} or None,
             )
             for group in self._dict["groups"]
         ]
@@ -138,14 +148,19 @@ class Result:
         return self._with_plots().html()
 
     def to_frame(self) -> pandas.DataFrame:
-        """One row for each outlier: its group, its reason and its values."""
+        """One row for each outlier: its group, its reason, its numbers and its categories."""
         import pandas
 
         always = ["row", "group", "best_pair", "shown_pair", "score", "rarity", "clear", "reason"]
         frame = rows_frame(self._dict["outliers"], always, self._index)
         features, values = self._native.values()
-        names = [f"{name}_input" if name in frame else name for name in features]
-        return pandas.concat([frame, pandas.DataFrame(values, frame.index, names)], axis=1)
+        cells: dict[str, Any] = dict(zip(features, values.T, strict=True))
+        for name, (levels, codes) in self._native.categories().items():
+            coded = pandas.Categorical.from_codes(codes, pandas.Index(levels, dtype=str))
+            cells[name] = coded.reorder_categories(sorted(levels))
+        own = pandas.DataFrame(cells, frame.index)
+        own.columns = [f"{name}_input" if name in frame else name for name in cells]
+        return pandas.concat([frame, own], axis=1)
 
     def plot(self, groups: int | Iterable[int] | None = None, plots: int | None = None) -> Figure:
         """Draws a row of up to `plots` plots for each of `groups`, by id, with matplotlib."""
