@@ -126,6 +126,18 @@ TEST(Refine, MovesAnOutlierThatLiesAmongAGroupWhereNoOrdinaryRowDoes) {
   EXPECT_EQ(with_b_at(0.9F), "ABB");
 }
 
+TEST(Refine, PlacesAnewTheOneOrTwoRowsThatAMoveLeavesBehind) {
+  const auto leaving = [](std::size_t count) {
+    const std::vector<float> place{0.9F, 0.1F, 0.1F, 0.1F};
+    return groups_for({{20, {{ab, 0.9F}}, place},
+                       {20, {{cd, 0.9F}}, {0.5, 0.5, 0.9F, 0.1F}, 1},
+                       {10, {{bd, 0.9F}, {ab, 0.8F}}, place, 2},
+                       {count, {{bd, 0.9F}, {cd, 0.8F}}, {0.5, 0.5, 0.5, 0.5}, 2}});
+  };
+  EXPECT_EQ(leaving(2), "ABAB");
+  EXPECT_EQ(leaving(3), "ABAC");
+}
+
 TEST(Refine, AFixedCountIsNeitherDissolvedNorAddedToNorSplit) {
   EXPECT_EQ(groups_for({{20, {{ab, 0.34F}}}, {20, {{cd, 0.34F}}}}, {.groups = {.count = 2}}), "AB");
   const Options one{.groups = {.count = 1}};

@@ -17,9 +17,9 @@ stages::PairScores score_last(const Matrix<double>& cells, std::size_t outliers,
   return stages::score(ArrayTable(cells), last_rows(cells, outliers), options);
 }
 
-/// 300 ordinary rows in 2 columns, and then `outliers`.
+/// 300 ordinary rows, and then `outliers`.
 Matrix<double> bell_and(const Matrix<double>& outliers) {
-  Matrix<double> cells = bell_columns(300 + outliers.rows(), 2);
+  Matrix<double> cells = bell_columns(300 + outliers.rows(), outliers.columns());
   std::ranges::copy(outliers.cells(), cells.row(300).begin());
   return cells;
 }
@@ -89,18 +89,27 @@ TEST(Score, RepeatsExactlyForASeed) {
   EXPECT_NE(with_seed(1), with_seed(2));
 }
 
-TEST(Score, GivesMoreTreesOnlyToPairsThatTieForTheBest) {
-  // Far out in column 0 alone, so that pairs 0 and 1 tie and pair 2 has no chance.
-  Matrix<double> cells = bell_columns(205, 3);
-  for (std::size_t row = 200; row < 205; ++row) {
-    std::ranges::copy(std::vector<double>{9, 0, 0}, cells.row(row).begin());
-  }
-  const stages::PairScores sharp = score_last(cells, 5, {});
-  const stages::PairScores plain = score_last(cells, 5, {.score = {.trees = 100}});
-  EXPECT_NE(sharp.unscaled(0, 0), plain.unscaled(0, 0));
-  EXPECT_NE(sharp.unscaled(0, 1), plain.unscaled(0, 1));
-  EXPECT_EQ(sharp.unscaled(0, 2), plain.unscaled(0, 2));
+/// The pairs that score the first outlier differently than 100 trees do.
+Indices sharpened_pairs(const Matrix<double>& outliers) {
+  const Matrix<double> cells = bell_and(outliers);
+  const stages::PairScores sharp = score_last(cells, outliers.rows(), {});
+  const stages::PairScores plain = score_last(cells, outliers.rows(), {.score = {.trees = 100}});
   EXPECT_EQ(sharp.controls, plain.controls);
+  Indices pairs = count_to(sharp.unscaled.columns());
+  std::erase_if(
+      pairs, [&](std::int32_t pair) { return sharp.unscaled(0, pair) == plain.unscaled(0, pair); });
+  return pairs;
+}
+
+TEST(Score, GivesMoreTreesOnlyToPairsThatTieForTheBest) {
+  EXPECT_EQ(sharpened_pairs(rows_of<double>({{9, 0, 0}})), (Indices{0, 1}));
+  EXPECT_EQ(sharpened_pairs(rows_of<double>({{9, 9, 0}})), Indices{});
+}
+
+TEST(Score, GivesMoreTreesToAtMost24Pairs) {
+  Matrix<double> outliers(5, 10);
+  for (std::size_t k = 0; k < outliers.rows(); ++k) outliers(k, k) = 9;
+  EXPECT_EQ(sharpened_pairs(outliers).size(), 24);
 }
 
 TEST(Score, LeavesOutARowInThePairsWhereItLacksAValue) {
