@@ -15,7 +15,6 @@
 #include "lpexplain/context.hpp"
 #include "lpexplain/matrix.hpp"
 #include "lpexplain/missing_cells.hpp"
-#include "lpexplain/read.hpp"
 #include "lpexplain/records.hpp"
 #include "lpexplain/table.hpp"
 

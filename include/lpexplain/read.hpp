@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lpexplain/context.hpp"
+#include "lpexplain/missing_cells.hpp"
 #include "lpexplain/records.hpp"
 #include "lpexplain/table.hpp"
 
@@ -30,6 +31,17 @@ struct FormatOptions {
   std::vector<std::string> names;    ///< Names for the columns, in place of the file's.
   std::vector<std::string> missing;  ///< More cells that mean no value. Numbers match by value.
   bool default_missing = true;       ///< NA, N/A, #N/A, NaN, null and ? mean no value.
+
+  /// For a model to keep.
+  [[nodiscard]] MissingCells missing_cells() const { return {missing, default_missing}; }
+
+  /// These options, with what meant no value to a model besides.
+  [[nodiscard]] FormatOptions with_missing(const MissingCells& kept) const {
+    FormatOptions format = *this;
+    format.missing.insert(format.missing.end(), kept.added.begin(), kept.added.end());
+    format.default_missing = default_missing && kept.defaults;
+    return format;
+  }
 };
 
 /// Which rows are outliers. Set at most one of `label`, `rows_file`, `scores` and `detect`. With

@@ -36,7 +36,7 @@ void run_assign(const AssignRequest& request, Console& console) {
   const auto model = load_model<ExplanationModel>(request.model, request.table);
   const Context context = console.context();
   // Asking for detection keeps the reader from looking for labels.
-  ReadOptions reading{.format = model.missing.applied_to(request.format),
+  ReadOptions reading{.format = request.format.with_missing(model.missing),
                       .columns = ColumnOptions::of_model(model.features, model.categories),
                       .outliers = {.detect = true}};
   reading.columns.id = request.id;

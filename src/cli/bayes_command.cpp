@@ -51,7 +51,7 @@ void run_bayes_train(const BayesRequest& request, Console& console) {
   Training training = train_bayes(*records, with_lists_split(request.training, *records), context);
   show_notes(training.notes, console);
   const std::string summary = to_summary(training);
-  const BayesModel model{std::move(training.classifier), MissingCells::of(request.format)};
+  const BayesModel model{std::move(training.classifier), request.format.missing_cells()};
   file.write(model.to_json());
   file.commit();
   if (!console.quiet() && !file.is_standard_output()) OutputFile("-").write(summary);
@@ -61,7 +61,7 @@ void run_bayes_predict(const BayesRequest& request, Console& console) {
   OutputFile csv(request.csv, {request.table, request.model});
   const auto [classifier, missing] = load_model<BayesModel>(request.model, request.table);
   const Context context = console.context();
-  const auto records = read_records(request.table, missing.applied_to(request.format), context);
+  const auto records = read_records(request.table, request.format.with_missing(missing), context);
   const auto write = [&](std::string_view lines) { csv.write(lines); };
   show_notes(predict_bayes(classifier, *records, write, request.prediction, context), console);
   csv.commit();
@@ -74,7 +74,7 @@ Evaluation evaluation_of(const BayesRequest& request, const Context& context) {
                                 request.folds, context);
   }
   const auto [classifier, missing] = load_model<BayesModel>(request.model, request.table);
-  const auto records = read_records(request.table, missing.applied_to(request.format), context);
+  const auto records = read_records(request.table, request.format.with_missing(missing), context);
   return evaluate_bayes(classifier, *records, request.training.label, context);
 }
 

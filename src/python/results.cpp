@@ -141,7 +141,7 @@ void bind_result(nb::module_& module) {
              ExplanationModel model = released(settings, [&](const Context& context) {
                return make_model(r.explanation, context);
              });
-             model.missing = MissingCells::of(settings.reading.format);
+             model.missing = settings.reading.format.missing_cells();
              return model;
            })
       .def("save",
