@@ -6,13 +6,15 @@ namespace lpexplain {
 
 float beyond_single_columns(const Symptoms& symptoms, std::span<const ColumnNumber> columns,
                             const Indices& members, float together) {
-  std::vector<float> rarest(members.size(), 1);
+  float rarest = 1;
   for (const ColumnNumber column : columns) {
     const std::span<const Symptom> own = symptoms.in(column);
-    for (std::size_t k = 0; k < members.size(); ++k)
-      rarest[k] = std::min(rarest[k], own[members[k]].share);
+    std::vector<float> shares(members.size());
+    std::ranges::transform(members, shares.begin(), [&](std::int32_t member) { return own[member].share; });
+    // What a limit on this column would let in, to keep most of the members.
+    rarest = std::min(rarest, nth_of(std::move(shares), std::size_t(double(members.size()) * KNOB("QS", 0.8))));
   }
-  return log_contrast(median_of<float>(rarest), together);
+  return log_contrast(rarest, together);
 }
 
 }  // namespace lpexplain

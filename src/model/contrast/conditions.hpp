@@ -12,7 +12,7 @@ namespace lpexplain {
 struct Condition {
   Predicate predicate;
   double price = 0;   ///< In nats, to name it among all that could have been tried.
-  int words = 1;      ///< Columns and values to read.
+  double words = 1;      ///< Columns and values to read.
   RowCounts passing;  ///< Of the rows that it was chosen for.
 };
 

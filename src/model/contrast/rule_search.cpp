@@ -69,7 +69,7 @@ class BeamSearch {
 
  private:
   [[nodiscard]] double worth(const FoundClause& rest, const Condition& more) const {
-    return RuleSearch::worth(contest_.gain_of(more.passing), rest.price + more.price,
+    return RuleSearch::worth(contest_, more.passing, rest.price + more.price,
                              rest.words + more.words) +
            preference_(more.predicate);
   }
@@ -77,7 +77,7 @@ class BeamSearch {
   /// What a draft would be worth if one cheap condition shut out all of its ordinary rows.
   [[nodiscard]] double ceiling(const Draft& draft) const {
     const FoundClause found = draft.found();
-    return RuleSearch::worth(contest_.gain_of({found.passing.members, 0}),
+    return RuleSearch::worth(contest_, {found.passing.members, 0},
                              found.price + least_saving, found.words + 1);
   }
 
@@ -123,7 +123,7 @@ class BeamSearch {
   [[nodiscard]] Draft refitted(Draft best) const {
     const auto plain_worth = [&](const Draft& draft) {
       const FoundClause found = draft.found();
-      return RuleSearch::worth(contest_.gain_of(found.passing), found.price, found.words);
+      return RuleSearch::worth(contest_, found.passing, found.price, found.words);
     };
     for (std::size_t unchanged = 1, turns = 0;
          unchanged < best.conditions.size() && turns < 2 * most_conditions; ++turns) {
@@ -156,8 +156,10 @@ RuleSearch::RuleSearch(const Engine& engine, const ContrastTable& table, const S
       terms_(engine, table),
       gain_(std::min(table.outliers(), most_members) + table.ordinary()) {}
 
-double RuleSearch::worth(double gain, double price, int words) {
-  return gain * (1 - KNOB("WORD", 0.03) * words) - price;
+double RuleSearch::worth(const Contest& contest, RowCounts passing, double price, double words) {
+  const double rows = static_cast<double>(passing.members + contest.matched.members);
+  const double further_words = contest.matched.members == 0 ? words - 1 : words;
+  return contest.gain_of(passing) - price - KNOB("WORD", 0.25) * further_words * rows;
 }
 
 RowLists RuleSearch::against_ordinary(const Indices& members) const {
@@ -187,7 +189,7 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
   Indices terms = terms_.of_columns(leading);
 
   std::erase_if(leading,
-                [&](ColumnNumber column) { return table_.views().category(column) != nullptr; });
+                [&](ColumnNumber column) { return !terms_.is_amount(column); });
   std::vector<ColumnPair> pairs;
   for (std::size_t k = 0; k < std::min(leading.size(), most_paired); ++k) {
     for (std::size_t j = 0; j < k; ++j) pairs.emplace_back(std::minmax(leading[j], leading[k]));

@@ -18,16 +18,13 @@ inline constexpr double least_saving = 4;
 /// Whether members are so much commoner among the `matched` that a reader would care. Among many
 /// rows, a slight difference is beyond chance too.
 inline bool is_marked(RowCounts matched, RowCounts all) {
-  const double least_odds_ratio = KNOB("ODDS", 2);
-  const RowCounts rest = all - matched;
-  return static_cast<double>(matched.members * rest.ordinary) >
-         least_odds_ratio * static_cast<double>(matched.ordinary * rest.members);
+  return static_cast<double>(matched.members * all.ordinary) > KNOB("LIFT", 1.5) * static_cast<double>(matched.ordinary * all.members);
 }
 
 struct FoundClause {
   Clause clause;
   double price = 0;  ///< Of all its conditions.
-  int words = 0;
+  double words = 0;
   RowCounts passing;  ///< Of the rows that it was searched among.
 };
 
@@ -59,7 +56,7 @@ class RuleSearch {
 
   /// A clause's gain, less what it costs to state: its price, and a share of the gain for each
   /// word. Among many rows any detail pays its price, and the share keeps rules short.
-  [[nodiscard]] static double worth(double gain, double price, int words);
+  [[nodiscard]] static double worth(const Contest& contest, RowCounts passing, double price, double words);
 
  private:
   /// How plainly the members lie apart in each column, for choosing between equals.

@@ -248,7 +248,7 @@ std::optional<ColumnNumber> Terms::closest_to(ColumnNumber column,
   std::optional<ColumnNumber> closest;
   double most = 0;
   for (const ColumnNumber other : others) {
-    if (other == column || table_.views().category(other) != nullptr) continue;
+    if (other == column) continue;
     const Covariance scatter(table_, {other, column}, rows_for_trends);
     if (scatter.is_trend() && scatter.explained() > most) {
       most = scatter.explained();

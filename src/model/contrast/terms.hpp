@@ -36,12 +36,18 @@ class Terms {
   /// The forms that make sense for each pair of numeric columns.
   Indices of_pairs(std::span<const ColumnPair> pairs);
 
+  /// Whether `column` has a term, and is neither a category nor a few codes.
+  [[nodiscard]] bool is_amount(ColumnNumber column) const {
+    const Indices& own = by_column_.at(column);
+    return !own.empty() && terms_[own[0]].values.empty();
+  }
+
   /// `terms` x bins: how many of `rows` lie there.
   [[nodiscard]] Matrix<std::int32_t> count(const Indices& terms, const Indices& rows) const;
   /// The same for all ordinary rows, which were counted when the terms were made.
   [[nodiscard]] Matrix<std::int32_t> count_ordinary(const Indices& terms) const;
 
-  /// The numeric one of `others` that follows `column` most closely among the ordinary rows, if any
+  /// The one of `others` that follows `column` most closely among the ordinary rows, if any
   /// does at all.
   [[nodiscard]] std::optional<ColumnNumber> closest_to(ColumnNumber column,
                                                        std::span<const ColumnNumber> others) const;

@@ -23,6 +23,11 @@ float weight_of(float strength) {
   return KNOB("PW", 2) == 2 ? strength * strength : std::pow(strength, float(KNOB("PW", 2)));
 }
 
+/// How rare the value is, as far as the other outliers bear it out.
+float strength_of(const Symptom& symptom) {
+  return std::min(log_contrast(float(KNOB("RQ", 0.25)), symptom.share), float(KNOB("G", 2)) * symptom.contrast) + float(KNOB("DW", 1)) * symptom.distance;
+}
+
 struct SymptomAxis {
   ColumnNumber column;
   std::int32_t kind;
@@ -34,7 +39,7 @@ struct SymptomAxis {
                         : symptom.kind == kind ? 1
                                                : 0;
     return (sides || kind != any_side ? share : share / either_side) *
-           weight_of(symptom.contrast + float(KNOB("DW", 1)) * symptom.distance);
+           weight_of(strength_of(symptom));
   }
 };
 
@@ -46,7 +51,7 @@ std::vector<SymptomAxis> symptom_axes(const Symptoms& symptoms,
     std::vector<float> energies;
     for (const Symptom& symptom : symptoms.in(column)) {
       if (std::cmp_less_equal(energies.size(), symptom.kind)) energies.resize(symptom.kind + 1);
-      const float weight = weight_of(symptom.contrast + symptom.distance);
+      const float weight = weight_of(strength_of(symptom));
       energies[symptom.kind] += weight * weight;
     }
     energies.resize(std::max<std::size_t>(energies.size(), Symptom::first_value));
@@ -85,11 +90,11 @@ Matrix<float> make_fingerprints(const Symptoms& symptoms, std::span<const Column
         print[k] = axes[k].weight(along[k][outlier], sides);
       float strongest = 0;
       for (std::size_t k = 0; k < combinations.size(); ++k) {
-        const float weight = weight_of(combinations[k].strengths[outlier]);
+        const float weight = float(KNOB("CW", 2)) * weight_of(combinations[k].strengths[outlier]);
         print[slots[k]] = std::max(print[slots[k]], weight);
         strongest = std::max(strongest, weight);
       }
-      print.back() = std::max(weight_of(plain_strength) - strongest, 0.0F);
+      print.back() = std::max(float(KNOB("CW", 2)) * weight_of(plain_strength) - strongest, 0.0F);
       const float length =
           std::sqrt(std::inner_product(print.begin(), print.end(), print.begin(), 0.0F));
       for (float& cell : print) cell /= length;

@@ -132,7 +132,7 @@ FoundRule with_limits_by_category(const FoundClause& found, const ContrastTable&
                                   const RowLists& rows, const Contest& contest,
                                   std::span<const ColumnNumber> columns) {
   const auto worth = [&](const FoundRule& rule) {
-    return RuleSearch::worth(contest.gain_of(rule.passing), rule.price, rule.words);
+    return RuleSearch::worth(contest, rule.passing, rule.price, rule.words);
   };
   FoundRule best{{found.clause}, found.price, found.words, found.passing};
   std::vector<ColumnNumber> categories(columns.begin(), columns.end());

@@ -10,7 +10,7 @@ namespace lpexplain {
 struct FoundRule {
   RowFilter clauses;
   double price = 0;
-  int words = 0;
+  double words = 0;
   RowCounts passing;
 };
 

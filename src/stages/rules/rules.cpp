@@ -31,7 +31,7 @@ FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indice
     }
     rule.price += more.price;
     contest.matched = rule.passing = contest.all - left.counts();
-    if (RuleSearch::worth(contest.gain_of({left.members.size(), 0}), least_saving, 1) <=
+    if (RuleSearch::worth(contest, {left.members.size(), 0}, least_saving, 1) <=
         contest.gain_of({}))
       break;
   }
