@@ -64,6 +64,33 @@ struct RowForest {
   float* scores;
 };
 
+// Blocks of columns
+
+inline constexpr std::size_t widest_block = 5;
+/// So many rows of a block fill 15 KiB of shared memory.
+inline constexpr std::size_t largest_block_sample = 768;
+
+/// Some queries, to be measured in one block.
+struct BlockTask {
+  /// Rows of the sample and of the queries. A narrower block repeats one, with no weight.
+  std::int32_t features[widest_block];
+  /// Distances are taken along these axes, each a weighted sum of the features up to its own.
+  float axes[widest_block][widest_block];
+  std::int32_t first, count;  ///< Its part of the picks and of the distances. It is not empty.
+};
+
+/// Each picked query's mean distance to its three nearest rows of the sample. A row that lacks one
+/// of a block's values is no neighbour there, and such a query is `unscored`.
+struct BlockNeighbours {
+  const BlockTask* tasks;
+  std::size_t task_count;
+  View<const float> sample;   ///< Features x at most `largest_block_sample` rows. NaN is missing.
+  View<const float> queries;  ///< Features x queries.
+  const std::int32_t* picks;
+  std::size_t pick_count;
+  float* distances;  ///< For each pick.
+};
+
 // Matrices
 
 /// to(i, j) = from(rows[i], columns[j]). A null list counts 0, 1, 2, ...

@@ -31,6 +31,7 @@ namespace lpexplain::cpu::HWY_NAMESPACE {
 #include "cpu/tree_grower-inl.h"
 #include "cpu/level_readers-inl.h"
 #include "cpu/forests-inl.h"
+#include "cpu/blocks-inl.h"
 #include "cpu/product-inl.h"
 #include "cpu/matrices-inl.h"
 #include "cpu/ranking-inl.h"
@@ -51,6 +52,7 @@ class CpuBackend final : public HostBackend {
   void score_pairs(const PairForests& job) override { kernels::score_pairs(job); }
   void score_neighbours(const PairForests& job) override { kernels::score_neighbours(job); }
   void score_rows(const RowForest& job) override { kernels::score_rows(job); }
+  void measure_blocks(const BlockNeighbours& job) override { kernels::measure_blocks(job); }
   void gather(const Gather& job) override { kernels::gather(job); }
   void multiply(const Product& job) override { kernels::multiply(job); }
   void update_cells(View<float> matrix, const CellUpdate& update) override {

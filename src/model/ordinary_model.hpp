@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -47,6 +48,10 @@ class OrdinaryModel {
   [[nodiscard]] PlacedRows place(RowStack rows) const;
   [[nodiscard]] float scaled(std::size_t feature, double value) const {
     return warps_[feature](scales_[feature](value));
+  }
+  /// The scaled value below which `share` of the ordinary rows lie. NaN if none has a value.
+  [[nodiscard]] float quantile(std::size_t feature, double share) const {
+    return spreads_[feature].empty() ? NAN : warps_[feature](spreads_[feature].quantile(share));
   }
 
  private:

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace lpexplain {
+
+/// Positions in the model, ascending. There are at most `widest_block`.
+using Block = std::vector<std::size_t>;
+
+/// Plots show all that there is to see in fewer columns.
+inline constexpr std::size_t narrowest_block = 3;
+
+/// The share of its variance that a column is taken to hold as noise of its own, so that an exact
+/// law between columns leaves something to divide by.
+inline constexpr float own_noise = 0.01F;
+
+struct ProposedBlock {
+  Block features;  ///< Empty: there is none.
+  /// Twice the log likelihood that the dependence gains, less what the search gains by chance.
+  float worth = 0;
+};
+
+}  // namespace lpexplain
