@@ -4,6 +4,7 @@
 #include "inputs.hpp"
 #include "model/pair_scorer.hpp"
 #include "model/row_forest.hpp"
+#include "stages/blocks/block_meter.hpp"
 
 namespace lpexplain::bench {
 namespace {
@@ -30,6 +31,20 @@ void time_neighbours(const Run& run) {
   run.time(15.0 * static_cast<double>(rows.columns()), [&] {
     score_pairs(run.engine, {1, 2048, Measure::neighbours}, training, rows);
   });
+}
+
+void time_blocks(const Run& run) {
+  constexpr std::size_t blocks = 16;
+  const Matrix<float> sample = random_cells(blocks + widest_block, largest_block_sample);
+  const BlockMeter meter(run.engine, view_of(sample));
+  const auto rows = run.engine.upload(random_cells(sample.rows(), run.size(2000, 200'000)));
+  std::vector<BlockProbe> probes;
+  for (std::size_t k = 0; k < blocks; ++k) {
+    probes.push_back(
+        {meter.shape_of(count_from<std::size_t>(k, k + widest_block)), count_to(rows.columns)});
+  }
+  run.time(static_cast<double>(blocks * rows.columns),
+           [&] { benchmark::DoNotOptimize(meter.distances(rows, probes)); });
 }
 
 void time_row_forest(const Run& run) {
@@ -132,6 +147,7 @@ std::vector<Case> kernel_cases() {
       {"insertion/descents", [](const Run& run) { time_forests(run, 10'000, Measure::insertion); }},
       {"classic/descents", [](const Run& run) { time_forests(run, 10'000, Measure::classic); }},
       {"neighbours/scores", time_neighbours},
+      {"measure_blocks/distances", time_blocks},
       {"score_rows/descents", time_row_forest},
       {"subsets_7/matchings", [](const Run& run) { time_matchings(run, 7, Solver::subsets); }},
       {"hungarian_7/matchings", [](const Run& run) { time_matchings(run, 7, Solver::hungarian); }},

@@ -4,11 +4,15 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <sstream>
 
 #include "lpexplain/explain.hpp"
 #include "lpexplain/read.hpp"
 #include "quality/measures.hpp"
+#include "runtime/host_engine.hpp"
+#include "stages/blocks/blocks.hpp"
 #include "support/files.hpp"
 
 namespace lpexplain::test {
@@ -21,13 +25,24 @@ std::vector<std::string> data_lines(const std::filesystem::path& path) {
   return {lines.begin() + 1, lines.end()};
 }
 
+constexpr std::array hics_tables{"010_000", "020_002", "030_000", "050_000", "100_000"};
+using Subspace = std::vector<std::size_t>;
+
 // A HiCS row ends with the subspaces in which it was planted, such as "[5 6 7 8]; [26 27]; ".
+std::vector<Subspace> planted_subspaces(const std::string& line) {
+  std::vector<Subspace> subspaces;
+  for (auto open = line.find('['); open != std::string::npos; open = line.find('[', open + 1)) {
+    std::istringstream numbers(line.substr(open + 1));
+    subspaces.emplace_back(std::istream_iterator<std::size_t>(numbers),
+                           std::istream_iterator<std::size_t>());
+  }
+  return subspaces;
+}
+
 std::vector<FeaturePair> planted_pairs(const std::string& line) {
   std::vector<FeaturePair> pairs;
-  for (auto open = line.find('['); open != std::string::npos; open = line.find('[', open + 1)) {
-    std::istringstream subspace(line.substr(open + 1));
-    FeaturePair pair;
-    if (subspace >> pair.first >> pair.second && subspace.peek() == ']') pairs.push_back(pair);
+  for (const Subspace& columns : planted_subspaces(line)) {
+    if (columns.size() == 2) pairs.push_back({columns[0], columns[1]});
   }
   return pairs;
 }
@@ -36,7 +51,7 @@ TEST(PublicData, TheBestPairOfAHicsOutlierIsItsPlantedPair) {
   SKIP_WITHOUT_DATA();
   int asked = 0;
   int right = 0;
-  for (const char* name : {"010_000", "020_002", "030_000", "050_000", "100_000"}) {
+  for (const char* name : hics_tables) {
     const auto path = data_path(fmt::format("hics/synth_multidim_{}.csv", name));
     const Dataset data = read_table(path, {.columns = {.ignore = {"subspaces"}}});
     const std::vector<std::string> lines = data_lines(path);
@@ -53,6 +68,33 @@ TEST(PublicData, TheBestPairOfAHicsOutlierIsItsPlantedPair) {
   fmt::print("{} of {} right\n", right, asked);
   EXPECT_GT(asked, 200);
   EXPECT_GE(right, 0.99 * asked);
+}
+
+TEST(PublicData, TheBlockOfAHicsOutlierIsItsPlantedSubspace) {
+  SKIP_WITHOUT_DATA();
+  int asked = 0;
+  int right = 0;
+  for (const char* name : hics_tables) {
+    const auto path = data_path(fmt::format("hics/synth_multidim_{}.csv", name));
+    const Dataset data = read_table(path, {.columns = {.ignore = {"subspaces"}}});
+    const std::vector<std::string> lines = data_lines(path);
+    const std::vector<RowNumber>& rows = data.outliers.value().rows;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+      const RowSample sample = sample_rows(*data.table, rows, seed, {});
+      const OrdinaryModel model(sample, count_to<ColumnNumber>(sample.ordinary.columns()));
+      const std::vector<BlockFinding> found = find_block_causes(
+          host_engine(), model, model.scaled({{sample.outliers}}), count_to(rows.size()));
+      for (std::size_t k = 0; k < rows.size(); ++k) {
+        if (!planted_pairs(lines[rows[k]]).empty()) continue;
+        const std::vector<Subspace> truth = planted_subspaces(lines[rows[k]]);
+        ++asked;
+        right += static_cast<int>(std::ranges::count(truth, found[k].features));
+      }
+    }
+  }
+  fmt::print("{} of {} right\n", right, asked);
+  EXPECT_GT(asked, 900);
+  EXPECT_GE(right, 0.97 * asked);
 }
 
 double mean_agreement(const std::vector<Labels>& groupings) {

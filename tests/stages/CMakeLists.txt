@@ -1,6 +1,7 @@
 # One program, and one unit, for these folders: each would spend most of its time on the same headers.
 lpexplain_test(stages
   SOURCES
+    blocks/blocks_test.cpp
     cluster/cluster_test.cpp
     cluster/peers_test.cpp
     embed/embed_test.cpp

@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain block_meter.cpp blocks.cpp dependence.cpp parity.cpp terms.cpp)
+lpexplain_sources(lpexplain block_meter.cpp blocks.cpp column_terms.cpp parity.cpp prediction.cpp)

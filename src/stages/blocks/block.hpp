@@ -6,7 +6,7 @@
 namespace lpexplain {
 
 /// Positions in the model, ascending. There are at most `widest_block`.
-using Block = std::vector<std::size_t>;
+using FeatureSet = std::vector<std::size_t>;
 
 /// Plots show all that there is to see in fewer columns.
 inline constexpr std::size_t narrowest_block = 3;
@@ -16,7 +16,7 @@ inline constexpr std::size_t narrowest_block = 3;
 inline constexpr float own_noise = 0.01F;
 
 struct ProposedBlock {
-  Block features;  ///< Empty: there is none.
+  FeatureSet features;  ///< Empty: there is none.
   /// Twice the log likelihood that the dependence gains, less what the search gains by chance.
   float worth = 0;
 };

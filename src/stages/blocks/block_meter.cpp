@@ -7,7 +7,7 @@
 
 #include "base/small_algebra.hpp"
 #include "base/threads.hpp"
-#include "stages/blocks/terms.hpp"
+#include "stages/blocks/column_terms.hpp"
 
 namespace lpexplain {
 namespace {
@@ -41,7 +41,7 @@ BlockMeter::BlockMeter(const Engine& engine, View<const float> sample)
   engine.copy(sample, sample_.view());
 }
 
-BlockShape BlockMeter::shape_of(Block features) const {
+BlockShape BlockMeter::shape_of(FeatureSet features) const {
   // Only rows with every value count, as only they can be neighbours.
   const std::size_t width = features.size();
   std::array<double, widest_block> sums{};
@@ -73,10 +73,10 @@ BlockShape BlockMeter::shape_of(Block features) const {
 }
 
 std::vector<float> BlockMeter::distances(View<const float> queries,
-                                         std::span<const Probe> probes) const {
+                                         std::span<const BlockProbe> probes) const {
   std::vector<BlockTask> tasks;
   Indices picks;
-  for (const Probe& probe : probes) {
+  for (const BlockProbe& probe : probes) {
     BlockTask& task = tasks.emplace_back(task_for(probe.shape));
     task.first = static_cast<std::int32_t>(picks.size());
     task.count = static_cast<std::int32_t>(probe.rows.size());

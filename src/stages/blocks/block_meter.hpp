@@ -12,14 +12,14 @@ namespace lpexplain {
 
 /// A block, with how its columns vary together among the ordinary rows.
 struct BlockShape {
-  Block features;
+  FeatureSet features;
   Matrix<float> covariances;
 
   [[nodiscard]] BlockShape without(std::size_t position) const;
 };
 
 /// Some rows, to be measured in a block.
-struct Probe {
+struct BlockProbe {
   BlockShape shape;
   Indices rows;  ///< Not empty.
 };
@@ -33,12 +33,12 @@ class BlockMeter {
   /// `sample` is features x ordinary rows, on the host. Both arguments' data must outlive this.
   BlockMeter(const Engine& engine, View<const float> sample);
 
-  [[nodiscard]] BlockShape shape_of(Block features) const;
+  [[nodiscard]] BlockShape shape_of(FeatureSet features) const;
 
   /// For each row of each probe in turn. `queries` is features x rows, on the back end. A row that
   /// lacks one of a block's values is `unscored` there.
   [[nodiscard]] std::vector<float> distances(View<const float> queries,
-                                             std::span<const Probe> probes) const;
+                                             std::span<const BlockProbe> probes) const;
 
  private:
   const Engine& engine_;

@@ -11,8 +11,8 @@
 #include "base/threads.hpp"
 #include "model/calibration.hpp"
 #include "stages/blocks/block_meter.hpp"
-#include "stages/blocks/dependence.hpp"
 #include "stages/blocks/parity.hpp"
+#include "stages/blocks/prediction.hpp"
 
 namespace lpexplain {
 namespace {
@@ -37,12 +37,12 @@ std::size_t block_control_count(const OrdinaryModel& model) {
 }
 
 /// The distinct blocks, the most dependent first.
-std::vector<Block> propose_blocks(const Engine& engine, const OrdinaryModel& model) {
-  const Terms terms(engine, model);
+std::vector<FeatureSet> propose_blocks(const Engine& engine, const OrdinaryModel& model) {
+  const ColumnTerms terms(engine, model);
   std::vector<ProposedBlock> proposed = propose_by_prediction(terms);
   std::ranges::move(propose_by_parity(model, terms), std::back_inserter(proposed));
   std::ranges::stable_sort(proposed, std::greater(), &ProposedBlock::worth);
-  std::vector<Block> blocks;
+  std::vector<FeatureSet> blocks;
   for (ProposedBlock& block : proposed) {
     if (block.features.empty() || blocks.size() == most_blocks) break;
     if (std::ranges::count(blocks, block.features) == 0)
@@ -61,7 +61,7 @@ struct Standing {
 /// The blocks, and what the controls say of a row's best score in them.
 class BlockSearch {
  public:
-  BlockSearch(const Engine& engine, const OrdinaryModel& model, std::vector<Block> blocks)
+  BlockSearch(const Engine& engine, const OrdinaryModel& model, std::vector<FeatureSet> blocks)
       : BlockSearch(engine, view_of(model.training()), block_control_count(model),
                     std::move(blocks)) {}
 
@@ -72,7 +72,7 @@ class BlockSearch {
     const float named_bar = std::max(calibration.tail(named_level).bar, 1.0F);
     const std::vector<Standing> standings = best_of(distances_in_all(queries));
 
-    std::vector<Probe> suspects(shapes_.size());
+    std::vector<BlockProbe> suspects(shapes_.size());
     std::vector<float> least_distances(findings.size());
     for (std::size_t row = 0; row < findings.size(); ++row) {
       const auto [block, distance, score] = standings[row];
@@ -86,11 +86,12 @@ class BlockSearch {
       suspects[block].shape = shapes_[block];
     }
     while (true) {
-      std::erase_if(suspects, [](const Probe& probe) { return probe.rows.empty(); });
-      for (const Probe& probe : suspects) {
+      std::erase_if(suspects, [](const BlockProbe& probe) { return probe.rows.empty(); });
+      for (const BlockProbe& probe : suspects) {
         for (const std::int32_t row : probe.rows) findings[row].features = probe.shape.features;
       }
-      std::erase_if(suspects, [](const Probe& probe) { return probe.shape.features.size() == 1; });
+      std::erase_if(suspects,
+                    [](const BlockProbe& probe) { return probe.shape.features.size() == 1; });
       if (suspects.empty()) return;
       suspects = shed_a_column(queries, suspects, least_distances);
     }
@@ -98,7 +99,7 @@ class BlockSearch {
 
  private:
   BlockSearch(const Engine& engine, View<const float> ordinary, std::size_t controls,
-              std::vector<Block> blocks)
+              std::vector<FeatureSet> blocks)
       : meter_(engine,
                {ordinary.data + controls, ordinary.rows,
                 std::min(ordinary.columns - controls, largest_block_sample), ordinary.stride}),
@@ -122,7 +123,7 @@ class BlockSearch {
 
   /// Blocks x rows.
   [[nodiscard]] Matrix<float> distances_in_all(View<const float> queries) const {
-    std::vector<Probe> probes;
+    std::vector<BlockProbe> probes;
     for (const BlockShape& shape : shapes_) probes.push_back({shape, count_to(queries.columns)});
     Matrix<float> distances(shapes_.size(), queries.columns);
     std::ranges::copy(meter_.distances(queries, probes), distances.cells().begin());
@@ -141,10 +142,10 @@ class BlockSearch {
   }
 
   /// Moves each row to the block of one column less in which it is farthest, if far enough.
-  [[nodiscard]] std::vector<Probe> shed_a_column(View<const float> queries,
-                                                 std::span<const Probe> suspects,
-                                                 std::span<const float> least_distances) const {
-    std::vector<Probe> narrower;
+  [[nodiscard]] std::vector<BlockProbe> shed_a_column(
+      View<const float> queries, std::span<const BlockProbe> suspects,
+      std::span<const float> least_distances) const {
+    std::vector<BlockProbe> narrower;
     for (const auto& [shape, rows] : suspects) {
       for (std::size_t k = 0; k < shape.features.size(); ++k) {
         narrower.push_back({shape.without(k), rows});
@@ -153,15 +154,15 @@ class BlockSearch {
     const std::vector<float> distances = meter_.distances(queries, narrower);
 
     std::vector<float> farthest(least_distances.begin(), least_distances.end());
-    std::vector<const Probe*> chosen(farthest.size());
+    std::vector<const BlockProbe*> chosen(farthest.size());
     auto distance = distances.begin();
-    for (const Probe& probe : narrower) {
+    for (const BlockProbe& probe : narrower) {
       for (const std::int32_t row : probe.rows) {
         if (*distance > farthest[row]) chosen[row] = &probe;
         farthest[row] = std::max(farthest[row], *distance++);
       }
     }
-    for (Probe& probe : narrower) {
+    for (BlockProbe& probe : narrower) {
       std::erase_if(probe.rows, [&](std::int32_t row) { return chosen[row] != &probe; });
     }
     return narrower;
@@ -182,7 +183,7 @@ std::vector<BlockFinding> find_block_causes(const Engine& engine, const Ordinary
   if (wanted.empty() || model.controls() == 0 || model.features() < narrowest_block) {
     return findings;
   }
-  std::vector<Block> blocks = propose_blocks(engine, model);
+  std::vector<FeatureSet> blocks = propose_blocks(engine, model);
   if (blocks.empty()) return findings;
 
   const BlockSearch search(engine, model, std::move(blocks));

@@ -59,7 +59,7 @@ class Signs {
 
   /// The share of rows in which an even number of the features is high, less that of the others.
   /// For independent features it is the product of their own leans.
-  [[nodiscard]] float lean_of(const Block& features) const {
+  [[nodiscard]] float lean_of(const FeatureSet& features) const {
     int odd = 0;
     for (std::size_t word = 0; word < words_.columns(); ++word) {
       std::uint64_t parities = 0;
@@ -77,7 +77,7 @@ class Signs {
 /// A walk over the sets that start with one feature and hold no correlated pair.
 class ParitySearch {
  public:
-  ParitySearch(const Signs& signs, const Terms& terms, Reach reach)
+  ParitySearch(const Signs& signs, const ColumnTerms& terms, Reach reach)
       : signs_(signs),
         terms_(terms),
         width_(reach.width),
@@ -132,10 +132,10 @@ class ParitySearch {
   }
 
   const Signs& signs_;
-  const Terms& terms_;
+  const ColumnTerms& terms_;
   std::size_t width_;
   float price_, chance_square_;
-  Block set_;
+  FeatureSet set_;
   /// By the size of the set: the later features that are correlated with none of it.
   std::array<std::vector<std::size_t>, widest_block> open_;
   ProposedBlock best_;
@@ -143,7 +143,7 @@ class ParitySearch {
 
 }  // namespace
 
-std::vector<ProposedBlock> propose_by_parity(const OrdinaryModel& model, const Terms& terms) {
+std::vector<ProposedBlock> propose_by_parity(const OrdinaryModel& model, const ColumnTerms& terms) {
   const Reach reach(model.features());
   if (reach.width < narrowest_block || terms.rows < word_rows) return {};
   const Signs signs(model, terms.rows);

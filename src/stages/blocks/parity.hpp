@@ -4,7 +4,7 @@
 
 #include "model/ordinary_model.hpp"
 #include "stages/blocks/block.hpp"
-#include "stages/blocks/terms.hpp"
+#include "stages/blocks/column_terms.hpp"
 
 namespace lpexplain {
 
@@ -14,6 +14,6 @@ namespace lpexplain {
 ///
 /// No part of such a block hints at it, so every set is tried, of the widths at which there are
 /// not too many: five of up to 32 columns, four of up to 49, and three of up to 116.
-std::vector<ProposedBlock> propose_by_parity(const OrdinaryModel& model, const Terms& terms);
+std::vector<ProposedBlock> propose_by_parity(const OrdinaryModel& model, const ColumnTerms& terms);
 
 }  // namespace lpexplain

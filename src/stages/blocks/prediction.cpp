@@ -1,4 +1,4 @@
-#include "stages/blocks/dependence.hpp"
+#include "stages/blocks/prediction.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,7 @@ namespace {
 /// Forward selection for one term, by a Cholesky factor that gains a row with each predictor.
 class Regression {
  public:
-  Regression(const Terms& terms, std::size_t target)
+  Regression(const ColumnTerms& terms, std::size_t target)
       : terms_(terms),
         target_(target),
         factor_(widest_block - 1, terms.count()),
@@ -76,7 +76,7 @@ class Regression {
     std::fill_n(&variances_[feature * terms_.per_feature], terms_.per_feature, HUGE_VALF);
   }
 
-  const Terms& terms_;
+  const ColumnTerms& terms_;
   std::size_t target_;
   Matrix<float> factor_;
   /// Of what the predictors leave of each term: with the target, and with itself.
@@ -87,7 +87,7 @@ class Regression {
 
 }  // namespace
 
-std::vector<ProposedBlock> propose_by_prediction(const Terms& terms) {
+std::vector<ProposedBlock> propose_by_prediction(const ColumnTerms& terms) {
   std::vector<ProposedBlock> blocks(terms.features());
   parallel_for(blocks.size(), [&](std::size_t feature) {
     for (std::size_t k = 0; k < terms.per_feature; ++k) {

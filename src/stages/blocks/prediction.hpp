@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "stages/blocks/block.hpp"
-#include "stages/blocks/terms.hpp"
+#include "stages/blocks/column_terms.hpp"
 
 namespace lpexplain {
 
@@ -11,6 +11,6 @@ namespace lpexplain {
 ///
 /// A block grows by the column that explains the most of what the others have left. So a weak tie
 /// between two columns is enough to start one, as each true member makes the next one plainer.
-std::vector<ProposedBlock> propose_by_prediction(const Terms& terms);
+std::vector<ProposedBlock> propose_by_prediction(const ColumnTerms& terms);
 
 }  // namespace lpexplain

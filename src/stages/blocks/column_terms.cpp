@@ -1,4 +1,4 @@
-#include "stages/blocks/terms.hpp"
+#include "stages/blocks/column_terms.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -50,7 +50,7 @@ void write_terms(const OrdinaryModel& model, std::size_t feature, View<float> te
 
 }  // namespace
 
-Terms::Terms(const Engine& engine, const OrdinaryModel& model)
+ColumnTerms::ColumnTerms(const Engine& engine, const OrdinaryModel& model)
     : per_feature(model.features() * terms_of_a_feature <= most_terms ? terms_of_a_feature : 1),
       rows(std::min(model.training().columns(), most_term_rows)) {
   const auto terms = engine.matrix(model.features() * per_feature, rows);
@@ -62,6 +62,6 @@ Terms::Terms(const Engine& engine, const OrdinaryModel& model)
   correlations = engine.download(engine.product({terms}, transposed(terms)).view());
 }
 
-float Terms::price() const { return 2 * std::log(static_cast<float>(count())); }
+float ColumnTerms::price() const { return 2 * std::log(static_cast<float>(count())); }
 
 }  // namespace lpexplain

@@ -14,8 +14,8 @@ inline constexpr float tame_value = 2;
 /// A few functions of each column, whose correlations among the ordinary rows show more than
 /// straight lines: the value, and whether it lies in the lowest sixth and in the highest. The terms
 /// of a feature are neighbours, and the value is first. A very wide table has the values alone.
-struct Terms {
-  Terms(const Engine& engine, const OrdinaryModel& model);
+struct ColumnTerms {
+  ColumnTerms(const Engine& engine, const OrdinaryModel& model);
 
   [[nodiscard]] std::size_t count() const { return correlations.rows(); }
   [[nodiscard]] std::size_t features() const { return count() / per_feature; }
