@@ -1,1 +1,7 @@
-lpexplain_sources(lpexplain block_meter.cpp blocks.cpp column_terms.cpp parity.cpp prediction.cpp)
+lpexplain_sources(lpexplain
+  block_meter.cpp
+  blocks.cpp
+  column_terms.cpp
+  parity.cpp
+  prediction.cpp
+  shedding.cpp)

@@ -15,6 +15,9 @@ inline constexpr std::size_t narrowest_block = 3;
 /// law between columns leaves something to divide by.
 inline constexpr float own_noise = 0.01F;
 
+/// Scaled values count up to here, so that a few wild rows do not decide what is usual.
+inline constexpr float tame_value = 2;
+
 struct ProposedBlock {
   FeatureSet features;  ///< Empty: there is none.
   /// Twice the log likelihood that the dependence gains, less what the search gains by chance.

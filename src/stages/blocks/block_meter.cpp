@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "base/small_algebra.hpp"
-#include "base/threads.hpp"
-#include "stages/blocks/column_terms.hpp"
 
 namespace lpexplain {
 namespace {

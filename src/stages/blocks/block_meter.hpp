@@ -21,7 +21,7 @@ struct BlockShape {
 /// Some rows, to be measured in a block.
 struct BlockProbe {
   BlockShape shape;
-  Indices rows;  ///< Not empty.
+  Indices rows;
 };
 
 /// Measures how far rows lie from their nearest ordinary rows in a block.
@@ -35,8 +35,8 @@ class BlockMeter {
 
   [[nodiscard]] BlockShape shape_of(FeatureSet features) const;
 
-  /// For each row of each probe in turn. `queries` is features x rows, on the back end. A row that
-  /// lacks one of a block's values is `unscored` there.
+  /// For each row of each probe in turn; every probe has some. `queries` is features x rows, on the
+  /// back end. A row that lacks one of a block's values is `unscored` there.
   [[nodiscard]] std::vector<float> distances(View<const float> queries,
                                              std::span<const BlockProbe> probes) const;
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/threads.hpp"
+#include "stages/blocks/block.hpp"
 
 namespace lpexplain {
 namespace {

@@ -8,9 +8,6 @@
 
 namespace lpexplain {
 
-/// Scaled values count up to here, so that a few wild rows do not decide what is usual.
-inline constexpr float tame_value = 2;
-
 /// A few functions of each column, whose correlations among the ordinary rows show more than
 /// straight lines: the value, and whether it lies in the lowest sixth and in the highest. The terms
 /// of a feature are neighbours, and the value is first. A very wide table has the values alone.

@@ -186,7 +186,7 @@ TEST(Blocks, BlameAHugeValueOnItsColumnAlone) {
   sample.ordinary(400, 3) = -1e300;
   const BlockFinding found = block_causes(sample).front();
   EXPECT_TRUE(found.clear && std::isfinite(found.strength));
-  EXPECT_THAT(found.features, testing::Contains(2));
+  EXPECT_THAT(found.features, testing::ElementsAre(2));
 }
 
 TEST(Blocks, GiveNoVerdictThatTheOrdinaryRowsAreTooFewFor) {
