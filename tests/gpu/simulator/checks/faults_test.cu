@@ -93,6 +93,24 @@ TEST(Races, AVoteIsNoBarrier) {
   expect_finding("race: read after write in global", read_a_neighbour, 32);
 }
 
+/// As the blocks of a scan do.
+__global__ void tell_the_next_block(int* cells, bool faulty) {
+  if (threadIdx.x != 0) return;
+  int told = 0;
+  if (blockIdx.x == 0) {
+    asm volatile("st.relaxed.gpu.u32 [%0], 7;" : : "l"(cells) : "memory");
+  } else if (faulty) {
+    cells[1] = cells[0];
+  } else {
+    asm volatile("ld.relaxed.gpu.u32 %0, [%1];" : "=r"(told) : "l"(cells) : "memory");
+    cells[told == 7 ? 1 : Session::count] = told;
+  }
+}
+
+TEST(Races, ARelaxedStoreNeedsARelaxedLoad) {
+  expect_finding("race: read after atomic in global", tell_the_next_block, 32, 2);
+}
+
 /// Every thread reads a cell, and `Writer` changes it.
 template <unsigned Writer, unsigned FaultyWidth>
 __global__ void overwrite_what_all_read(int* cells, bool faulty) {

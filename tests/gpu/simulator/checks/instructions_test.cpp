@@ -99,6 +99,7 @@ TEST(Instructions, IntegersWrapClampAndKeepTheirSigns) {
       {"bfi.b32 %out, 0xAB, 0x11111111, 8, 4", 0x11111B11},
       {"bfind.shiftamt.u32 %out, 0x100", 23},
       {"brev.b32 %out, 6", 0x60000000},
+      {"clz.b32 %out, 0", 32},
       {"popc.b32 %out, 0xF0F", 8},
   });
 }

@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <chrono>
+#include <climits>
 #include <cstdio>
 #include <utility>
 
@@ -54,10 +55,13 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int /*device*/) {
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int /*device*/) {
   return host_call(__func__, [&](Device& gpu) {
-    if (attr != cudaDevAttrMultiProcessorCount) {
+    if (attr == cudaDevAttrMultiProcessorCount) {
+      *value = gpu.architecture >= 90 ? 132 : 40;  // An H100's, or a T4's.
+    } else if (attr == cudaDevAttrMaxGridDimX) {
+      *value = INT_MAX;
+    } else {
       throw Finding("unsupported", "attribute {} of the device", static_cast<int>(attr));
     }
-    *value = gpu.architecture >= 90 ? 132 : 40;  // An H100's, or a T4's.
     return cudaSuccess;
   });
 }
@@ -73,6 +77,8 @@ const char* cudaGetErrorString(cudaError_t error) {
   if (error == cudaErrorLaunchFailure) return "unspecified launch failure";
   return error == cudaSuccess ? "no error" : "unrecognized error code";
 }
+
+const char* cudaGetErrorName(cudaError_t error) { return cudaGetErrorString(error); }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/) {
   return device_call(__func__, [&](Device& gpu) { gpu.create(pStream, "stream"); });

@@ -14,6 +14,9 @@ void pass_warp_barrier(const Step& step) {
   step.block.global.order.pass_warp_barrier(step.warp, step.lanes);
 }
 
+/// For a pause, and for a fence, which orders nothing without a barrier.
+void do_nothing(const Step& /*step*/) {}
+
 enum class Shuffle { up, down, butterfly, index };
 
 /// "d|p, value, lane or distance, bounds, mask". Bits 0-4 of the bounds limit the source lane, and
@@ -77,6 +80,8 @@ void add_control_instructions(InstructionSet& set) {
   set["ret"] = {nullptr, 0, Flow::exit};
   set["bar.sync"] = {nullptr, 1, Flow::block_barrier};
   set["bar.warp.sync"] = {pass_warp_barrier, 1, Flow::collective};
+  set["membar.cta"] = {do_nothing, 0};
+  set["nanosleep.u32"] = {do_nothing, 1};
   set["shfl.sync.up.b32"] = {shuffle<Shuffle::up>, 5, Flow::collective};
   set["shfl.sync.down.b32"] = {shuffle<Shuffle::down>, 5, Flow::collective};
   set["shfl.sync.bfly.b32"] = {shuffle<Shuffle::butterfly>, 5, Flow::collective};

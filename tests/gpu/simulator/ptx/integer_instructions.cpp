@@ -79,6 +79,8 @@ T insert_bits(T field, T base, std::uint8_t position, std::uint8_t length) {
 
 std::uint32_t shift_to_top_bit(std::uint32_t a) { return a == 0 ? ~0U : std::countl_zero(a); }
 
+std::uint32_t count_leading_zeros(std::uint32_t a) { return std::countl_zero(a); }
+
 std::uint32_t count_ones(std::uint32_t a) { return std::popcount(a); }
 
 std::uint32_t reverse_bits(std::uint32_t a) {
@@ -168,6 +170,7 @@ void add_integer_instructions(InstructionSet& set) {
   set["bfi.b64"] = lanewise<insert_bits<std::uint64_t>>;
   set["bfind.shiftamt.u32"] = lanewise<shift_to_top_bit>;
   set["brev.b32"] = lanewise<reverse_bits>;
+  set["clz.b32"] = lanewise<count_leading_zeros>;
   set["popc.b32"] = lanewise<count_ones>;
 }
 

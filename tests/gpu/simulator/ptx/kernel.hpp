@@ -34,9 +34,9 @@ using RegisterIndex = std::uint32_t;
 
 /// The first registers of every kernel.
 namespace fixed_register {
-enum : RegisterIndex { sink, thread, block, lane, threads, blocks, count };
-inline constexpr std::array<std::string_view, count> names{"_",       "%tid.x",  "%ctaid.x",
-                                                           "%laneid", "%ntid.x", "%nctaid.x"};
+enum : RegisterIndex { sink, thread, block, lane, threads, blocks, lanes_from_own, count };
+inline constexpr std::array<std::string_view, count> names{
+    "_", "%tid.x", "%ctaid.x", "%laneid", "%ntid.x", "%nctaid.x", "%lanemask_ge"};
 }  // namespace fixed_register
 
 /// Every operand is a register: a literal or a symbol's address gets one of its own.

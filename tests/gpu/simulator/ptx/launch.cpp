@@ -69,6 +69,7 @@ class Warp {
     broadcast(fixed_register::blocks, block.launch.blocks);
     for (unsigned lane = 0; lane < warp_size; ++lane) {
       registers_[fixed_register::lane].set(lane, lane);
+      registers_[fixed_register::lanes_from_own].set(lane, all_lanes << lane);
       registers_[fixed_register::thread].set(lane, index * warp_size + lane);
     }
   }

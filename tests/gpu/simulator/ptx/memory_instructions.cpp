@@ -91,6 +91,26 @@ void add_atomically(const Step& step) {
   });
 }
 
+/// How the blocks of a scan tell each other their sums. These count as atomics: they race only with
+/// plain accesses, and need memory that has been written.
+template <class T, std::size_t Count, bool Stores>
+void access_relaxed(const Step& step) {
+  for_each_lane(step.lanes, [&](unsigned lane) {
+    const auto [allocation, offset] =
+        place_of<Space::global>(step, step.operand(Stores ? 0 : Count), lane);
+    std::byte* const bytes = allocation.update(offset, Count * sizeof(T), access_by(step, lane),
+                                               step.block.global.order);
+    for (std::size_t k = 0; k < Count; ++k) {
+      if constexpr (Stores) {
+        const T value = step.operand(k + 1).get<T>(lane);
+        std::memcpy(bytes + k * sizeof(T), &value, sizeof value);
+      } else {
+        step.operand(k).set(lane, to_bits(value_at<T>(bytes + k * sizeof(T))));
+      }
+    }
+  });
+}
+
 template <class T, std::size_t Count>
 void add_vector_accesses(InstructionSet& set, const std::string& shape) {
   set["ld.param" + shape] = {load_parameter<T, Count>, Count + 1};
@@ -99,6 +119,10 @@ void add_vector_accesses(InstructionSet& set, const std::string& shape) {
   set["ld.shared" + shape] = {load<Space::shared, T, Count>, Count + 1};
   set["st.global" + shape] = {store<Space::global, T, Count>, Count + 1};
   set["st.shared" + shape] = {store<Space::shared, T, Count>, Count + 1};
+  set["ld.volatile.shared" + shape] = set["ld.shared" + shape];
+  set["st.volatile.shared" + shape] = set["st.shared" + shape];
+  set["ld.relaxed.gpu" + shape] = {access_relaxed<T, Count, false>, Count + 1};
+  set["st.relaxed.gpu" + shape] = {access_relaxed<T, Count, true>, Count + 1};
 }
 
 template <class T>
