@@ -26,6 +26,8 @@ function(lpexplain_cuda_module target)
   set_target_properties(${target} PROPERTIES CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
   target_include_directories(${target} PRIVATE
     $<TARGET_PROPERTY:lpexplain_internal,INTERFACE_INCLUDE_DIRECTORIES>)
+  # Thrust would otherwise compile each algorithm a second time, for lists of over 2^32 items.
+  target_compile_definitions(${target} PRIVATE THRUST_FORCE_32_BIT_OFFSET_TYPE)
   # --fmad=false: a tree's cuts must round as the CPU's do.
   target_compile_options(${target} PRIVATE
     --expt-relaxed-constexpr --fmad=false -lineinfo -Xcompiler=-Wall,-Wextra)

@@ -3,6 +3,8 @@
 // Memory, launches and the calls to NVIDIA's libraries, on one stream.
 
 #include <cuda.h>
+#include <thrust/system/cuda/execution_policy.h>
+#include <thrust/system_error.h>
 
 #include <climits>
 #include <cstdint>
@@ -198,7 +200,25 @@ class DeviceRuntime : public Backend {
     return only_cell(joined.view());
   }
 
+  /// Gives `algorithms` Thrust's policy for this stream and this pool, which waits for nothing.
+  template <class Algorithms>
+  void with_thrust(const char* step, const Algorithms& algorithms) {
+    try {
+      algorithms(thrust::cuda::par_nosync(PoolAllocator{this}).on(stream()));
+    } catch (const thrust::system_error& error) {
+      check(static_cast<cudaError_t>(error.code().value()), step);
+    }
+  }
+
  private:
+  struct PoolAllocator {
+    using value_type = char;
+    Backend* backend;
+
+    char* allocate(std::size_t bytes) const { return static_cast<char*>(backend->allocate(bytes)); }
+    void deallocate(char* memory, std::size_t /*bytes*/) const { backend->release(memory); }
+  };
+
   using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
   using Event = Owned<cudaEvent_t, cudaEventDestroy>;
   using Pool = Owned<cudaMemPool_t, cudaMemPoolDestroy>;

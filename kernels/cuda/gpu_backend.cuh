@@ -1,8 +1,11 @@
 #pragma once
 
+#include <thrust/transform_scan.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "cuda/blocks.cuh"
 #include "cuda/device_runtime.cuh"
 #include "cuda/embedding.cuh"
 #include "cuda/forests.cuh"
@@ -50,6 +53,15 @@ class GpuBackend final : public DeviceRuntime {
   }
 
   void score_rows(const RowForest& job) override { launch(ScoreRows{{}, job}); }
+
+  void measure_blocks(const BlockNeighbours& job) override {
+    const DeviceMatrix<std::uint32_t> tile_ends(*this, 1, job.task_count);
+    with_thrust("counting tiles", [&](const auto& policy) {
+      thrust::transform_inclusive_scan(policy, job.tasks, job.tasks + job.task_count,
+                                       tile_ends.data, CountTiles(), ::cuda::std::plus<>());
+    });
+    launch(MeasureTiles{job, tile_ends.data});
+  }
 
   void gather(const Gather& job) override { launch_on_cells(job.to, GatherCell{job}); }
 

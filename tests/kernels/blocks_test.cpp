@@ -34,9 +34,10 @@ TEST_P(Conformance, MeasuresBlocksByTheThreeNearestRows) {
     std::size_t sample_rows;
     std::vector<std::int32_t> counts;
   };
+  // The last has more tasks than a GPU scans in one block of threads.
   for (const auto& [sample_rows, counts] :
        {Shape{2, {1}}, Shape{33, {31, 600, 1, 256, 33}}, Shape{largest_block_sample, {5, 17}},
-        Shape{4, Indices(40, 2)}}) {
+        Shape{4, Indices(3200, 1)}}) {
     Matrix<float> sample = random_matrix(features, sample_rows, -1, 1);
     Matrix<float> queries = random_matrix(features, 45, -1, 1);
     for (std::size_t row = 3; row < sample_rows; row += 2) sample(row % features, row) = NAN;
