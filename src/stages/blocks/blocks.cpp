@@ -115,9 +115,9 @@ class BlockSearch {
         far_rows[block].rows.push_back(static_cast<std::int32_t>(findings.size()));
       }
       // Ordinary rows only come nearer in fewer columns. So a row is still far there if it keeps
-      // half of its squared distance, or enough to be clear in the whole block.
+      // half of its squared distance, or what is twice the bar in the whole block.
       least_distances.push_back(std::min(distance / std::numbers::sqrt2_v<float>,
-                                         yardsticks_[block].distance_at(clear_bar)));
+                                         yardsticks_[block].distance_at(2 * clear_bar)));
       findings.push_back({.strength = score / clear_bar,
                           .clear = score > clear_bar && controls.rarity(score) <= clear_level});
     }
