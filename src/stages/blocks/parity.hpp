@@ -13,7 +13,7 @@ namespace lpexplain {
 /// others' signs, or their sum round a clock.
 ///
 /// No part of such a block hints at it, so every set is tried, of the widths at which there are
-/// not too many: five of up to 32 columns, four of up to 49, and three of up to 116.
+/// not too many: five of up to 32 columns, four of up to 50, and three of up to 116.
 std::vector<ProposedBlock> propose_by_parity(const OrdinaryModel& model, const ColumnTerms& terms);
 
 }  // namespace lpexplain
