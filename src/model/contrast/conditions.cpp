@@ -34,7 +34,9 @@ struct Sketch {
 
 Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Contest& contest) {
   Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
-               term.shape.term != Predicate::Term::column ? KNOB("TW", 1.5) : term.values.empty() ? 1 : KNOB("OW", 1.2)}};
+               term.shape.term != Predicate::Term::column ? KNOB("TW", 2.2)
+               : term.values.empty()                      ? 1
+                                                          : KNOB("OW", 1)}};
   best.condition.predicate.test = test;
   RowCounts passing;
   std::size_t last = 0, before_last = 0, steps_since = 0;
@@ -75,7 +77,8 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
   });
 
   for (const Test test : {Test::in, Test::not_in}) {
-    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : KNOB("NW", 1), test == Test::in ? RowCounts() : present};
+    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : KNOB("NW", 3),
+                  test == Test::in ? RowCounts() : present};
     set.predicate.test = test;
     Sketch best;
     for (std::size_t k = 0; k < std::min(order.size(), most_values_listed); ++k) {
@@ -84,7 +87,7 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
       set.passing = test == Test::in ? set.passing + bins[bin] : set.passing - bins[bin];
       // Numbers may well be amounts, so a limit that does as well is preferred.
       set.price += std::log(static_cast<double>(term.ordered ? 2 * most_cuts : order.size()));
-      set.words += k == 0 ? 1 : KNOB("SW", 1);
+      set.words += k == 0 ? KNOB("EW", 0.2) : KNOB("SW", 1.5);
       if (contest.gain_of(set.passing) > 0 && worth(set) > best.worth)
         best = {.condition = set, .worth = worth(set)};
     }

@@ -92,7 +92,9 @@ std::optional<PlacedLimit> place_limit(const Predicate& predicate, const ColumnV
   // values of a coarse column there are none, and the members' own reads best.
   const double kept = best.limit, margin = shut_out == none ? 0 : kept / 4 - shut_out / 4;
   const double inner = roundest_between(shut_out + margin, kept - margin);
-  const bool coarse = margin == 0 || significant_digits(kept) < significant_digits(inner);
+  const auto is_whole = [](double value) { return value == std::trunc(value); };
+  const bool coarse = margin == 0 || (is_whole(kept) && is_whole(shut_out) && !is_whole(inner)) ||
+                      significant_digits(kept) < significant_digits(inner);
   best.limit = 0.0 + sign * (coarse ? kept : inner);
   return best;
 }

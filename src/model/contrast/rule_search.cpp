@@ -58,7 +58,8 @@ class BeamSearch {
       beam = next_beam(beam);
       if (beam.empty()) break;
       // One step that gains nothing is allowed: an interval's first limit often does not.
-      if (beam[0].worth > best.worth)
+      if (beam[0].worth > best.worth &&
+          is_marked(beam[0].rows.counts(), contest_.all - contest_.matched))
         best = beam[0];
       else if (length > best.conditions.size() + 1)
         break;
@@ -77,8 +78,8 @@ class BeamSearch {
   /// What a draft would be worth if one cheap condition shut out all of its ordinary rows.
   [[nodiscard]] double ceiling(const Draft& draft) const {
     const FoundClause found = draft.found();
-    return RuleSearch::worth(contest_, {found.passing.members, 0},
-                             found.price + least_saving, found.words + 1);
+    return RuleSearch::worth(contest_, {found.passing.members, 0}, found.price + least_saving,
+                             found.words + 1);
   }
 
   /// The best drafts with one more condition. Their rows are still those of `draft`.
@@ -188,8 +189,7 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
   leading.resize(std::min(leading.size(), most_columns));
   Indices terms = terms_.of_columns(leading);
 
-  std::erase_if(leading,
-                [&](ColumnNumber column) { return !terms_.is_amount(column); });
+  std::erase_if(leading, [&](ColumnNumber column) { return !terms_.is_amount(column); });
   std::vector<ColumnPair> pairs;
   for (std::size_t k = 0; k < std::min(leading.size(), most_paired); ++k) {
     for (std::size_t j = 0; j < k; ++j) pairs.emplace_back(std::minmax(leading[j], leading[k]));

@@ -13,91 +13,105 @@ namespace lpexplain {
 namespace {
 
 constexpr std::size_t most_symptom_axes = 192;
-/// Of a symptom's weight, this much also goes to its column on either side. That holds together a
-/// fault that swings both ways, unless it is odd in nothing else.
-#define either_side float(KNOB("UNS", 0.25))
-constexpr std::int32_t any_side = -1;
+/// A symptom also counts on an axis for either side of its column, which holds together a fault
+/// that swings both ways.
+constexpr std::int32_t either_side = -1;
+/// A combination stands for its columns' symptoms, which take two axes each.
+#define combination_weight float(KNOB("CW", 3))
 
-/// Squares let the few plain signs of a row outweigh its many faint ones.
-float weight_of(float strength) {
-  return KNOB("PW", 2) == 2 ? strength * strength : std::pow(strength, float(KNOB("PW", 2)));
+float square(float value) { return value * value; }
+
+/// How rare the value is, as far as the other outliers bear it out, and how far out. The square
+/// lets the few plain symptoms of a row outweigh its many faint ones.
+float weight_of(const Symptom& symptom) {
+  const float rarity = log_contrast(0.25F, symptom.share);
+  return square(std::min(rarity, 2 * symptom.contrast) + 2 * symptom.distance);
 }
 
-/// How rare the value is, as far as the other outliers bear it out.
-float strength_of(const Symptom& symptom) {
-  return std::min(log_contrast(float(KNOB("RQ", 0.25)), symptom.share), float(KNOB("G", 2)) * symptom.contrast) + float(KNOB("DW", 1)) * symptom.distance;
-}
+bool has_side(std::int32_t kind) { return kind == Symptom::low || kind == Symptom::high; }
 
 struct SymptomAxis {
-  ColumnNumber column;
+  std::size_t column;  ///< A position among those that count.
   std::int32_t kind;
-  float energy = 0;
-
-  [[nodiscard]] float weight(const Symptom& symptom, bool sides) const {
-    const bool has_side = symptom.kind == Symptom::low || symptom.kind == Symptom::high;
-    const float share = kind == any_side       ? (has_side ? either_side : 0)
-                        : symptom.kind == kind ? 1
-                                               : 0;
-    return (sides || kind != any_side ? share : share / either_side) *
-           weight_of(strength_of(symptom));
-  }
+  float energy;  ///< The sum of the squares along it.
 };
 
 /// Those that hold the most evidence.
-std::vector<SymptomAxis> symptom_axes(const Symptoms& symptoms,
-                                      std::span<const ColumnNumber> columns, bool sides) {
+std::vector<SymptomAxis> symptom_axes(std::span<const std::span<const Symptom>> columns,
+                                      const Matrix<float>& weights, bool sides) {
   std::vector<SymptomAxis> axes;
-  for (const ColumnNumber column : columns) {
-    std::vector<float> energies;
-    for (const Symptom& symptom : symptoms.in(column)) {
-      if (std::cmp_less_equal(energies.size(), symptom.kind)) energies.resize(symptom.kind + 1);
-      const float weight = weight_of(strength_of(symptom));
-      energies[symptom.kind] += weight * weight;
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    std::vector<float> energies(Symptom::first_value);
+    for (std::size_t outlier = 0; outlier < weights.columns(); ++outlier) {
+      const auto kind = static_cast<std::size_t>(columns[column][outlier].kind);
+      energies.resize(std::max(energies.size(), kind + 1));
+      energies[kind] += square(weights(column, outlier));
     }
-    energies.resize(std::max<std::size_t>(energies.size(), Symptom::first_value));
-    axes.push_back({column, any_side, energies[Symptom::low] + energies[Symptom::high]});
-    if (!sides) energies[Symptom::low] = energies[Symptom::high] = 0;
-    for (const std::int32_t kind : count_to(energies.size()))
-      axes.push_back({column, kind, energies[kind]});
+    axes.push_back({column, either_side, energies[Symptom::low] + energies[Symptom::high]});
+    for (const std::int32_t kind : count_to(energies.size())) {
+      if (sides || !has_side(kind)) axes.push_back({column, kind, energies[kind]});
+    }
   }
-  std::erase_if(axes, [](const SymptomAxis& axis) {
-    return axis.energy < weight_of(weight_of(plain_strength));
-  });
+  std::erase_if(
+      axes, [](const SymptomAxis& axis) { return axis.energy < square(square(plain_strength)); });
   std::ranges::stable_sort(axes, std::greater(), &SymptomAxis::energy);
   axes.resize(std::min(axes.size(), most_symptom_axes));
   return axes;
 }
 
+/// The length of a row's symptoms but for its two heaviest.
+float further_symptoms(const Matrix<float>& weights, std::size_t outlier) {
+  float sum = 0, first = 0, second = 0;
+  for (std::size_t column = 0; column < weights.rows(); ++column) {
+    const float weight = square(weights(column, outlier));
+    sum += std::min(second, weight);
+    second = std::max(second, std::min(first, weight));
+    first = std::max(first, weight);
+  }
+  return std::sqrt(sum);
+}
+
 }  // namespace
 
-Matrix<float> make_fingerprints(const Symptoms& symptoms, std::span<const ColumnNumber> columns,
-                                std::span<const Combination> combinations, bool sides) {
-  const std::vector<SymptomAxis> axes = symptom_axes(symptoms, columns, sides);
-  std::vector<std::span<const Symptom>> along(axes.size());
-  std::ranges::transform(axes, along.begin(),
-                         [&](const SymptomAxis& axis) { return symptoms.in(axis.column); });
+Fingerprints make_fingerprints(const Symptoms& symptoms, std::span<const ColumnNumber> columns,
+                               std::span<const Combination> combinations, bool sides) {
+  const std::size_t outliers = symptoms.cells.columns();
+  std::vector<std::span<const Symptom>> counted(columns.size());
+  Matrix<float> weights(columns.size(), outliers);
+  parallel_for(columns.size(), [&](std::size_t k) {
+    counted[k] = symptoms.in(columns[k]);
+    std::ranges::transform(counted[k], weights.row(k).begin(), weight_of);
+  });
+  const std::vector<SymptomAxis> axes = symptom_axes(counted, weights, sides);
   // Whatever found it, evidence in the same columns shares an axis.
   std::map<std::vector<ColumnNumber>, std::size_t> shared;
   std::vector<std::size_t> slots;
   for (const Combination& each : combinations)
     slots.push_back(shared.try_emplace(each.columns, axes.size() + shared.size()).first->second);
 
-  Matrix<float> prints(symptoms.cells.columns(), axes.size() + shared.size() + 1);
-  parallel_blocks(prints.rows(), 256, [&](std::size_t begin, std::size_t end) {
+  Fingerprints prints{{outliers, axes.size() + shared.size() + 1}, std::vector<float>(outliers)};
+  parallel_blocks(outliers, 256, [&](std::size_t begin, std::size_t end) {
     for (std::size_t outlier = begin; outlier < end; ++outlier) {
-      const std::span<float> print = prints.row(outlier);
-      for (std::size_t k = 0; k < axes.size(); ++k)
-        print[k] = axes[k].weight(along[k][outlier], sides);
+      const std::span<float> print = prints.directions.row(outlier);
+      for (std::size_t k = 0; k < axes.size(); ++k) {
+        const std::int32_t kind = counted[axes[k].column][outlier].kind;
+        const bool along = axes[k].kind == either_side ? has_side(kind) : axes[k].kind == kind;
+        print[k] = along ? weights(axes[k].column, outlier) : 0;
+      }
+      // Where a row is odd in many columns, some clause always fits it, and tells little of its
+      // cause.
+      const float discount = float(KNOB("LAM", 2)) * further_symptoms(weights, outlier);
       float strongest = 0;
       for (std::size_t k = 0; k < combinations.size(); ++k) {
-        const float weight = float(KNOB("CW", 2)) * weight_of(combinations[k].strengths[outlier]);
-        print[slots[k]] = std::max(print[slots[k]], weight);
+        const float weight = combination_weight * square(combinations[k].strengths[outlier]);
+        print[slots[k]] = std::max(print[slots[k]], weight - discount);
         strongest = std::max(strongest, weight);
       }
-      print.back() = std::max(float(KNOB("CW", 2)) * weight_of(plain_strength) - strongest, 0.0F);
+      print.back() = std::max(float(KNOB("BG", 1)) * square(plain_strength) - strongest, 1e-3F);
       const float length =
           std::sqrt(std::inner_product(print.begin(), print.end(), print.begin(), 0.0F));
       for (float& cell : print) cell /= length;
+      prints.lengths[outlier] = length;
     }
   });
   return prints;

@@ -37,7 +37,7 @@ class GroupSearch {
       : engine_(engine),
         prints_(prints),
         on_device_(engine.upload(prints)),
-        group_price_(KNOB("GP", 2) * std::log(static_cast<double>(prints.rows()) + 1)) {}
+        group_price_(KNOB("GP", 5) * std::log(static_cast<double>(prints.rows()))) {}
 
   /// The objective, in nats.
   [[nodiscard]] double saving(const Grouping& groups) const {
@@ -190,12 +190,53 @@ Grouping best_proposal(const GroupSearch& search, std::span<const Grouping> prop
   return std::ranges::max_element(rated, {}, &std::pair<double, Grouping>::first)->second;
 }
 
+/// What three in four of some outliers have at least, along each axis.
+std::vector<float> hallmarks_of(const Fingerprints& prints, const Indices& members) {
+  std::vector<float> hallmarks(prints.directions.columns()), along(members.size());
+  for (std::size_t axis = 0; axis < hallmarks.size(); ++axis) {
+    std::ranges::transform(members, along.begin(), [&](std::int32_t row) {
+      return prints.directions(row, axis) * prints.lengths[row];
+    });
+    if (4 * std::ranges::count(along, 0.0F) <= std::ssize(along))
+      hallmarks[axis] = nth_of(along, along.size() / 4);
+  }
+  return hallmarks;
+}
+
+/// Every outlier in the group that it is most like, and whose hallmarks it has. A fault's first
+/// hours upset many columns, so that by likeness alone their rows would join any other wide upset.
+Grouping place_all(const Fingerprints& prints, const Indices& searched, const Grouping& groups,
+                   const std::vector<GroupSum>& sums) {
+  const std::size_t outliers = prints.lengths.size();
+  const std::vector<Indices> members = groups.members();
+  Matrix<float> fits(outliers, groups.count);
+  parallel_for(groups.count, [&](std::size_t group) {
+    const std::vector<float> hallmarks = hallmarks_of(prints, pick_items(searched, members[group]));
+    const std::vector<float>& sum = sums[group].sum;
+    const auto length = static_cast<float>(sums[group].length());
+    const float whole =
+        std::inner_product(hallmarks.begin(), hallmarks.end(), hallmarks.begin(), 1e-9F);
+    for (std::size_t row = 0; row < outliers; ++row) {
+      const std::span<const float> print = prints.directions.row(row);
+      float alike = 0, had = 0;
+      for (std::size_t axis = 0; axis < print.size(); ++axis) {
+        alike += print[axis] * sum[axis];
+        had += std::min(print[axis] * prints.lengths[row], hallmarks[axis]) * hallmarks[axis];
+      }
+      fits(row, group) = alike / length + float(KNOB("CT", 1)) * had / whole;
+    }
+  });
+  Indices labels(outliers);
+  for (std::size_t row = 0; row < outliers; ++row) labels[row] = position_of_max(fits.row(row));
+  return Grouping::compact(std::move(labels));
+}
+
 }  // namespace
 
 Grouping refine_groups(const Engine& engine, const GroupOptions& options,
-                       const Matrix<float>& fingerprints, std::span<const Grouping> proposals) {
-  const Indices searched = thinned(count_to(fingerprints.rows()), most_searched);
-  const Matrix<float> prints = pick_rows(fingerprints, searched);
+                       const Fingerprints& fingerprints, std::span<const Grouping> proposals) {
+  const Indices searched = thinned(count_to(fingerprints.lengths.size()), most_searched);
+  const Matrix<float> prints = pick_rows(fingerprints.directions, searched);
   const GroupSearch search(engine, prints);
   const std::size_t most = options.count.value_or(options.most);
   Grouping groups = search.improved({Indices(searched.size()), 1}, most);
@@ -208,8 +249,10 @@ Grouping refine_groups(const Engine& engine, const GroupOptions& options,
       groups = std::move(rival);
   }
   if (options.count) groups = search.with_count(std::move(groups), *options.count);
-  if (searched.size() == fingerprints.rows()) return groups;
-  return GroupSearch(engine, fingerprints).placed(search.sums_of(groups), !options.count);
+  Grouping all = place_all(fingerprints, searched, groups, search.sums_of(groups));
+  return !options.count || all.count == groups.count || searched.size() < all.labels.size()
+             ? all
+             : groups;
 }
 
 }  // namespace lpexplain

@@ -4,6 +4,7 @@
 
 #include "lpexplain/options.hpp"
 #include "model/scores.hpp"
+#include "stages/refine/fingerprints.hpp"
 
 namespace lpexplain {
 
@@ -13,6 +14,6 @@ namespace lpexplain {
 /// The search starts from one group, and from the best of `proposals`, which may leave outliers in
 /// `no_group`. With `options.count` there are that many groups, or as many as differ at all.
 Grouping refine_groups(const Engine& engine, const GroupOptions& options,
-                       const Matrix<float>& fingerprints, std::span<const Grouping> proposals);
+                       const Fingerprints& fingerprints, std::span<const Grouping> proposals);
 
 }  // namespace lpexplain

@@ -76,7 +76,7 @@ FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* co
   }
 
   const Progress progress(engine.context, "refine");
-  const Matrix<float> prints =
+  const Fingerprints prints =
       make_fingerprints(symptoms, columns, found.combinations, options.uses(Step::regroup));
   found.groups = refine_groups(engine, options.groups, prints, proposals.groupings);
   progress.finish();
