@@ -84,7 +84,8 @@ Dataset read_frames(std::vector<Frame> frames, const ReadOptions& options = {},
                     const Context& context = {});
 
 /// The types that `read_frames` finds for the columns.
-std::vector<TypedColumn> frame_types(std::vector<Frame> frames, const FormatOptions& options = {},
+std::vector<TypedColumn> frame_types(const std::vector<Frame>& frames,
+                                     const FormatOptions& options = {},
                                      const Context& context = {});
 
 /// As `read_frames`, for a stream of any length. It is read once, and waits in a temporary file.

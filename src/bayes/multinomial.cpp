@@ -6,6 +6,7 @@
 #include <string>
 
 #include "bayes/tokens.hpp"
+#include "data/booleans.hpp"
 
 namespace lpexplain {
 
@@ -103,6 +104,8 @@ std::vector<Evidence> Multinomial::evidence(const Cell& cell, Contest contest) c
 }
 
 std::string Multinomial::usual_form(std::string_view token) const {
+  if (const auto flag = as_boolean(token); flag && kind_ == ColumnKind::category)
+    return std::string(*flag);
   const bool is_ascii = std::ranges::all_of(token, [](char c) { return (c & 0x80) == 0; });
   return is_ascii || kind_ == ColumnKind::text ? std::string(token) : composed(token);
 }

@@ -108,6 +108,11 @@ bool needs_more_words(std::string_view name, const Declaration& declared, const 
   return !words.has_all_first() || type_of_first_words(words) == ColumnType::id;
 }
 
+bool stays_a_number(const TypedColumn& guessed, const ColumnProfile& profile) {
+  return guessed.type == ColumnType::number && guessed.skip_reason.empty() && !profile.rising &&
+         !names_date(guessed.name) && !names_time(guessed.name);
+}
+
 std::optional<Epoch> find_epoch(const ColumnProfile& profile) {
   for (const Epoch epoch : {Epoch{1}, {1e-3}, {1e-6}, {1e-9}, {86400, 25569}}) {
     if (epoch.seconds(profile.min()) > 6.3e8 && epoch.seconds(profile.max()) < 4.1e9) return epoch;

@@ -30,6 +30,10 @@ TypedColumn guess_type(const std::string& name, const Declaration& declared,
 /// Whether further cells in `words` could change the guess. Once not, a reader may leave them out.
 bool needs_more_words(std::string_view name, const Declaration& declared, const WordSample& words);
 
+/// Whether a column that can hold nothing but numbers stays a measurement, whatever follows the
+/// rows that gave `profile` and `guessed`.
+bool stays_a_number(const TypedColumn& guessed, const ColumnProfile& profile);
+
 /// A way to count time in numbers.
 struct Epoch {
   double seconds_per_unit = 1;

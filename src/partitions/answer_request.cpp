@@ -15,7 +15,7 @@ namespace {
 using nlohmann::json;
 
 io::BlockParser parser_for(const json& request) {
-  io::BlockParser parser(request.at("format").get<FormatOptions>(), 0);
+  io::BlockParser parser(request.at("format").get<FormatOptions>(), request.at("spellings").size());
   request.at("spellings").get_to(parser.spellings);
   return parser;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/booleans.hpp"
+#include "data/column_type.hpp"
 #include "python/binding.hpp"
 #include "python/cells.hpp"
 
@@ -55,9 +57,9 @@ class ClassifierRows {
         views[row] = column.cells->text(first + row, texts[row]);
         const double number = numbers_(k, row);
         if (holds_text(column.type) || !views[row].empty() || std::isnan(number)) continue;
-        views[row] = texts[row] = column.type != CellType::flag ? fmt::to_string(number)
-                                  : number == 0                 ? "False"
-                                                                : "True";
+        views[row] = texts[row] = column.type == CellType::flag
+                                      ? std::string(boolean_cell(number != 0))
+                                      : fmt::to_string(number);
       }
       batch.emplace_back(views);
     }
@@ -147,7 +149,7 @@ Untaught new_classifier(const std::vector<Frame>& frames,
   for (std::size_t k = 0; k < types.size(); ++k) {
     names.push_back(types[k].name);
     // A later call of partial_fit may fill it.
-    if (types[k].skip_reason == "empty") {
+    if (types[k].skip_reason == skip_reason::empty) {
       types[k].skip_reason.clear();
       if (holds_text(frames.front().columns[k].type)) types[k].type = ColumnType::category;
     }

@@ -124,6 +124,13 @@ TEST(BayesTable, ACategoryIsTheSameWithItsAccentApart) {
   EXPECT_EQ(predicted_csv(classifier, apart), predicted_csv(classifier, joined));
 }
 
+TEST(BayesTable, ABooleanIsTheSameInAnyLetterCase) {
+  const MemoryRecords upper({"x", "y"}, {{"TRUE", "a"}, {"FALSE", "b"}});
+  const MemoryRecords lower({"x", "y"}, {{"true", "a"}, {"false", "b"}});
+  const NaiveBayes classifier = train_bayes(upper, {.label = "y"}).classifier;
+  EXPECT_EQ(evaluate_bayes(classifier, lower, "y").accuracy(), 1);
+}
+
 TEST(BayesTable, GivesTheSameBytesAtAnyThreadCount) {
   const MemoryRecords tickets(ticket_columns, ticket_rows());
   const auto run = [&](int threads) {

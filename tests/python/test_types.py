@@ -82,6 +82,13 @@ def test_naive_bayes_reads_numbers_in_text_and_passes_over_ids(orders):
         lpexplain.NaiveBayes().fit(X[["user_id"]], y)
 
 
+def test_naive_bayes_goes_by_the_whole_column():
+    rows = np.arange(50_000)
+    X = pd.DataFrame({"a": rows % 40_000, "b_id": rows % 7 + (rows == 49_999) / 2, "c": rows})
+    found = lpexplain.NaiveBayes().fit(X, rows % 2).columns_
+    assert found == ["number", "number", "row counter"]
+
+
 def test_the_frame_has_the_categories_in_use(orders):
     result = lpexplain.explain(orders.set_index("key"), ignore="paid", category="depot")
     frame = result.to_frame()

@@ -24,9 +24,6 @@ namespace lpexplain::io {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-/// How a boolean reads, however it was spelled or stored.
-constexpr std::string_view false_cell = "False", true_cell = "True";
-
 /// What a cell shows, or leaves open, about how its column is spelled.
 enum class Clue : std::uint8_t {
   none,
@@ -106,6 +103,10 @@ class CellReader {
     const bool plain =
         !spelling.compact_dates && read_plain_number(text, spelling.plain_decimal(), number);
     return plain ? read(number) : read(text, spelling);
+  }
+  /// As `read_fast`, for a cell that is as likely to be a word.
+  [[nodiscard]] Cell read_any(std::string_view text, const Spelling& spelling) const {
+    return is_plain_word(text) ? Cell{CellForm::word} : read_fast(text, spelling);
   }
   [[nodiscard]] Cell read(double number) const {
     if (std::isnan(number) || is_code(number)) return {CellForm::missing};

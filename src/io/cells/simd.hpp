@@ -3,6 +3,7 @@
 // The readers' loops over every byte or cell, on vector instructions.
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -60,8 +61,9 @@ inline const Simd& simd() {
 template <class ValueOf>
 void replace_nans(std::span<double> values, const ValueOf& value_of) {
   const auto find_nan = simd().find_nan;
-  for (std::size_t at = find_nan(values, 0); at < values.size(); at = find_nan(values, at + 1))
-    values[at] = value_of(at);
+  for (std::size_t at = find_nan(values, 0); at < values.size(); at = find_nan(values, at)) {
+    for (; at < values.size() && std::isnan(values[at]); ++at) values[at] = value_of(at);
+  }
 }
 
 }  // namespace lpexplain::io

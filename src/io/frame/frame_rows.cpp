@@ -6,6 +6,7 @@
 
 #include "base/number_text.hpp"
 #include "base/progress.hpp"
+#include "data/booleans.hpp"
 #include "io/outliers/outlier_choice.hpp"
 #include "io/source/limits.hpp"
 #include "io/source/message.hpp"
@@ -39,7 +40,7 @@ class SliceRows final : public TypedRows {
                           const Spelling& spelling) const override {
     if (holds_text(type(column))) {
       std::string room;
-      return reader.read_fast(cells(column).text(slice_.first + row, room), spelling);
+      return reader.read_any(cells(column).text(slice_.first + row, room), spelling);
     }
     const double found = value(row, column);
     if (std::isnan(found)) return {CellForm::missing};
@@ -55,7 +56,7 @@ class SliceRows final : public TypedRows {
     if (holds_text(type(column)) || !own.empty()) return std::string(own);
     const double found = value(row, column);
     if (std::isnan(found)) return {};
-    if (type(column) == CellType::flag) return std::string(found == 0 ? false_cell : true_cell);
+    if (type(column) == CellType::flag) return std::string(boolean_cell(found != 0));
     return type(column) == CellType::date ? time_text(std::round(found * 86'400e3) / 1e3)
                                           : number_cell(found);
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/progress.hpp"
@@ -69,11 +70,22 @@ Dataset read_frames(std::vector<Frame> frames, const ReadOptions& options, const
   });
 }
 
-std::vector<TypedColumn> frame_types(std::vector<Frame> frames, const FormatOptions& options,
+std::vector<TypedColumn> frame_types(const std::vector<Frame>& frames, const FormatOptions& options,
                                      const Context& context) {
-  io::TableReader reader(std::make_shared<io::MemorySource>(std::move(frames)), options);
-  reader.read_through(context, {});
-  return reader.types();
+  io::TableReader reader(std::make_shared<io::MemorySource>(frames), options);
+  const std::vector<TypedColumn> first = reader.types();
+  std::vector<std::size_t> settled;
+  for (std::size_t k = 0; k < first.size(); ++k) {
+    const auto has_numbers = [k](const Frame& frame) {
+      return frame.columns[k].type == CellType::number;
+    };
+    if (std::ranges::all_of(frames, has_numbers) && stays_a_number(first[k], reader.profile(k)))
+      settled.push_back(k);
+  }
+  if (settled.size() < first.size()) reader.read_through(context, {.passed_over = settled});
+  std::vector<TypedColumn> types = reader.types();
+  for (const std::size_t k : settled) types[k] = first[k];
+  return types;
 }
 
 Dataset read_stream(const FrameStream& next, const ReadOptions& options, const Context& context) {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/ascii.hpp"
+#include "data/booleans.hpp"
 #include "data/category_coder.hpp"
 
 namespace lpexplain::io {
@@ -38,10 +39,8 @@ bool shows_mark(const BlockView& block, std::size_t column, Clue mark,
 
 Cell BlockParser::cell(const BlockView& block, std::size_t row, std::size_t column) const {
   if (block.typed != nullptr) return block.typed->cell(row, column, reader_, spellings[column]);
-  if (!block.is_text()) return reader_.read(block.numbers[column * block.rows + row]);
-  const std::string_view text = block.cell(row, column);
-  return reader_.is_plain_word(text) ? Cell{CellForm::word}
-                                     : reader_.read_fast(text, spellings[column]);
+  return block.is_text() ? reader_.read_any(block.cell(row, column), spellings[column])
+                         : reader_.read(block.numbers[column * block.rows + row]);
 }
 
 double BlockParser::value(const BlockView& block, std::size_t row, Field field) const {
@@ -54,9 +53,7 @@ std::string_view BlockParser::category(const BlockView& block, std::size_t row, 
   using ByValue = CategoryField::ByValue;
   const std::string_view text = trim_blanks(block.text(row, field.column, room));
   if (reader_.is_missing(text)) return {};
-  for (const std::string_view flag : {false_cell, true_cell}) {
-    if (same_letters(text, flag)) return flag;
-  }
+  if (const auto flag = as_boolean(text)) return *flag;
   // Bare digits stay, or a postcode would lose its zeros and a long code its end.
   if (field.by_value == ByValue::none ||
       std::ranges::all_of(text.substr(text.starts_with('-') ? 1 : 0), is_digit))
@@ -125,6 +122,7 @@ void BlockParser::profile(const BlockView& block, std::size_t rows, double* valu
   std::vector<DecimalColumn> numeric;
   numeric.reserve(spellings.size());
   for (std::size_t k = 0; k < spellings.size(); ++k) {
+    if (!profiled[k]) continue;
     if (seems_without_numbers(block, rows, k)) {
       count_each(block, k, {values + k * rows, rows}, profiles[k]);
     } else {

@@ -18,7 +18,10 @@ namespace lpexplain::io {
 class BlockParser {
  public:
   BlockParser(const FormatOptions& options, std::size_t columns)
-      : spellings(columns), samples_words(columns, true), reader_(options) {}
+      : spellings(columns),
+        profiled(columns, true),
+        samples_words(columns, true),
+        reader_(options) {}
 
   [[nodiscard]] const CellReader& cell_reader() const { return reader_; }
 
@@ -41,7 +44,8 @@ class BlockParser {
                std::vector<Profile>& profiles) const;
 
   std::vector<Spelling> spellings;
-  std::vector<bool> samples_words;  ///< For each column: whether its profile gets any.
+  std::vector<bool> profiled;       ///< For each column: whether `profile` looks at it.
+  std::vector<bool> samples_words;  ///< And whether its profile gets any.
 
  private:
   [[nodiscard]] Cell cell(const BlockView& block, std::size_t row, std::size_t column) const;

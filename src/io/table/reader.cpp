@@ -24,11 +24,12 @@ std::size_t blocks_per_round(std::size_t columns) {
 }
 
 /// Blocks that are shown must all be in memory at once, and had best stay in the caches.
-std::size_t shown_blocks_per_round(const Context& context) {
-  constexpr std::size_t blocks_per_thread = 4;
+constexpr std::size_t shown_blocks_per_thread = 4;
+
+std::size_t thread_count_of(const Context& context) {
   std::size_t threads = 0;
   with_threads(context.threads, [&] { threads = thread_count(); });
-  return blocks_per_thread * threads;
+  return threads;
 }
 
 }  // namespace
@@ -46,6 +47,7 @@ TableReader::TableReader(std::shared_ptr<const Source> source, const FormatOptio
 }
 
 void TableReader::read_through(const Context& context, FirstPass pass) {
+  for (const std::size_t column : pass.passed_over) parser_.profiled[column] = false;
   if (!pass.profiles) {
     forget_blocks();
     read_blocks(context, pass);
@@ -105,10 +107,13 @@ void TableReader::read_blocks(const Context& context, const FirstPass& pass) {
   arena_ = std::make_unique<ValueArena>(std::min(info().blocks, pass.kept_bytes / huge_page));
 
   tbb::enumerable_thread_specific<ReadBlock> of_thread;
+  const std::size_t threads = thread_count_of(context);
   std::vector<ReadBlock> round(std::min(
-      info().blocks, pass.show ? shown_blocks_per_round(context) : blocks_per_round(columns)));
-  const auto read = [&](std::size_t index) {
-    ReadBlock& result = round[index % round.size()];
+      info().blocks, pass.show ? shown_blocks_per_thread * threads : blocks_per_round(columns)));
+  std::size_t first = 0;
+  const auto read = [&](std::size_t later) {
+    const std::size_t index = first + later;
+    ReadBlock& result = round[later % round.size()];
     ReadBlock& room = pass.show ? result : of_thread.local();
     Block& block = room.block;
     source_->read(index, block);
@@ -138,9 +143,14 @@ void TableReader::read_blocks(const Context& context, const FirstPass& pass) {
       quirks_.add(result.quirks);
     }
     if (pass.show) pass.show(results);
-    if (progress) progress->reach(static_cast<double>(end) / static_cast<double>(info().blocks));
+    if (progress)
+      progress->reach(static_cast<double>(first + end) / static_cast<double>(info().blocks));
   };
-  in_rounds(context, info().blocks, round.size(), read, gather);
+  // A short first round shows most columns' words to be enough, and spares the rest that work.
+  const std::size_t short_round = std::min(round.size(), 2 * threads);
+  in_rounds(context, short_round, round.size(), read, gather);
+  first = short_round;
+  in_rounds(context, info().blocks - first, round.size(), read, gather);
 }
 
 std::vector<TypedColumn> TableReader::types() const {

@@ -37,6 +37,7 @@ class TableReader {
     std::function<void(std::span<const ReadBlock>)> show;
     std::size_t kept_bytes = 0;  ///< Of values. None with `show`.
     bool profiles = true;        ///< Without them, only the rows and the quirks get known.
+    std::vector<std::size_t> passed_over;  ///< Columns that get neither values nor a profile.
   };
   /// `position` is among the rows asked for, and `row` is within `block`.
   using RowVisitor = std::function<void(std::size_t position, const Block& block, std::size_t row)>;

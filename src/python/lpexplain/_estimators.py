@@ -276,11 +276,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("NaiveBayes requires y to be passed, but the target y is None")
         frames = self._frames(X, reset=reset)
         y = column_or_1d(check_array(y, dtype=None, ensure_2d=False, input_name="y"), warn=True)
-        check_classification_targets(y)
+        if y.dtype.kind not in "biu":  # Whole numbers are always classes.
+            check_classification_targets(y)
         if len(y) != (rows := sum(frame.rows for frame in frames)):
             raise ValueError(f"y has {len(y)} values, and X has {rows} rows")
         known = np.unique(y if classes is None else classes) if reset else self.classes_
-        if not np.isin(y, known).all():
+        if (classes is not None or not reset) and not np.isin(y, known).all():
             raise ValueError(f"y has labels that are not in classes: {np.setdiff1d(y, known)}")
         with running({}) as settings:
             if reset:
