@@ -45,13 +45,18 @@ Moments moments_of(std::span<const double> cells, std::span<const std::size_t> r
   if (quick.deviation > 1e-100 && quick.deviation < 1e100) return quick;
 
   // Leave out what is missing. In units of the values' range, no square overflows or vanishes.
-  std::vector<double> values;
-  values.reserve(rows.size());
+  std::vector<double> values(rows.size());
+  std::size_t kept = 0;
   for (const std::size_t row : rows) {
-    if (std::isfinite(cells[row])) values.push_back(within_range(cells[row]));
+    if (std::isfinite(cells[row])) values[kept++] = within_range(cells[row]);
   }
-  if (values.empty()) return {};
-  const auto [lowest, highest] = std::ranges::minmax(values);
+  if (kept == 0) return {};
+  values.resize(kept);
+  // Unlike std::minmax, these do not wait for each value's result before they take the next.
+  const double lowest = std::reduce(values.begin(), values.end(), values[0],
+                                    [](double a, double b) { return std::min(a, b); });
+  const double highest = std::reduce(values.begin(), values.end(), values[0],
+                                     [](double a, double b) { return std::max(a, b); });
   return moments_in_units(values, std::identity(), std::max(highest - lowest, smallest_scale));
 }
 

@@ -16,7 +16,7 @@ constexpr std::uint64_t fewest_to_differ = 20;
 bool is_nearly_all(std::uint64_t part, std::uint64_t all) { return 10 * part > 9 * all; }
 
 ColumnType type_of_first_words(const WordSample& words) {
-  tsl::robin_map<std::uint64_t, std::uint64_t> cells_of_value;
+  tsl::robin_map<std::uint64_t, std::uint64_t> cells_of_value(2 * words.first.size());
   std::uint64_t spaces = 0, singles = 0;
   for (const WordSample::Cell& cell : words.first) {
     if (++cells_of_value[cell.hash] == 1) spaces += cell.spaces;

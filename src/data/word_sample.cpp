@@ -7,8 +7,13 @@ namespace lpexplain {
 
 void WordSample::add(std::string_view cell) {
   const std::uint64_t hash = std::hash<std::string_view>()(cell);
-  if (!has_all_first())
-    first.push_back({hash, static_cast<std::uint64_t>(std::ranges::count(cell, ' '))});
+  if (!has_all_first()) {
+    // The start of a cell shows a sentence, and a byte counts on vectors.
+    std::uint8_t spaces = 0;
+    for (const char c : cell.substr(0, 128))
+      spaces = static_cast<std::uint8_t>(spaces + (c == ' ' ? 1 : 0));
+    first.push_back({hash, spaces});
+  }
   draw({hash, 1});
 }
 

@@ -61,6 +61,12 @@ CellReader::CellReader(const FormatOptions& options) {
   }
 }
 
+bool CellReader::starts_as_value(std::string_view word) {
+  const auto* const after_letters = std::ranges::find_if_not(word, is_letter);
+  const std::size_t next = word.find_first_not_of("-/., ", after_letters - word.begin());
+  return same_letters(word.substr(0, 3), "inf") || (next < word.size() && is_digit(word[next]));
+}
+
 void CellReader::clear_codes(std::span<double> numbers) const {
   for (const double code : codes_) std::ranges::replace(numbers, code, no_value);
 }

@@ -4,7 +4,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -125,8 +124,7 @@ class CellReader {
     if (last <= ' ' || last == 0xA0) return false;
     if ((word_lengths_[first] & length_bit(text.size())) != 0) [[likely]]
       return true;
-    return is_letter(text.front()) && !may_be_missing(text) &&
-           !same_letters(text.substr(0, 3), "inf") && std::ranges::none_of(text, is_digit);
+    return is_letter(text.front()) && !may_be_missing(text) && !starts_as_value(text);
   }
 
   /// Whether --missing names this number.
@@ -140,6 +138,8 @@ class CellReader {
   void clear_codes(std::span<double> numbers) const;
 
  private:
+  /// As "inf" and "March 15" do.
+  static bool starts_as_value(std::string_view word);
   /// Rules out most cells by their first byte and their length.
   [[nodiscard]] bool may_be_missing(std::string_view text) const {
     return text.empty() ||
