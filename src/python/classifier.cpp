@@ -18,6 +18,7 @@ using Positions = std::vector<std::size_t>;
 void read_as_numbers(std::vector<Frame>& frames, std::size_t position, const std::string& name,
                      const Context& context) {
   std::vector<Frame> alone;
+  alone.reserve(frames.size());
   for (const Frame& frame : frames)
     alone.push_back(
         {frame.rows, {{name, frame.columns[position].type, frame.columns[position].cells}}});
