@@ -4,7 +4,6 @@
 
 #include <fast_float/fast_float.h>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
@@ -23,9 +22,6 @@
 namespace lpexplain::io {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-
-/// How a boolean reads, however it was spelled or stored.
-constexpr std::string_view false_cell = "False", true_cell = "True";
 
 /// What a cell shows, or leaves open, about how its column is spelled.
 enum class Clue : std::uint8_t {
@@ -107,6 +103,10 @@ class CellReader {
         !spelling.compact_dates && read_plain_number(text, spelling.plain_decimal(), number);
     return plain ? read(number) : read(text, spelling);
   }
+  /// As `read_fast`, for a cell that is as likely to be a word.
+  [[nodiscard]] Cell read_any(std::string_view text, const Spelling& spelling) const {
+    return is_plain_word(text) ? Cell{CellForm::word} : read_fast(text, spelling);
+  }
   [[nodiscard]] Cell read(double number) const {
     if (std::isnan(number) || is_code(number)) return {CellForm::missing};
     return std::isinf(number) ? Cell{CellForm::infinite} : Cell{CellForm::number, number};
@@ -124,8 +124,7 @@ class CellReader {
     if (last <= ' ' || last == 0xA0) return false;
     if ((word_lengths_[first] & length_bit(text.size())) != 0) [[likely]]
       return true;
-    return is_letter(text.front()) && !may_be_missing(text) &&
-           !same_letters(text.substr(0, 3), "inf") && std::ranges::none_of(text, is_digit);
+    return is_letter(text.front()) && !may_be_missing(text) && !starts_as_value(text);
   }
 
   /// Whether --missing names this number.
@@ -139,6 +138,8 @@ class CellReader {
   void clear_codes(std::span<double> numbers) const;
 
  private:
+  /// As "inf" and "March 15" do.
+  static bool starts_as_value(std::string_view word);
   /// Rules out most cells by their first byte and their length.
   [[nodiscard]] bool may_be_missing(std::string_view text) const {
     return text.empty() ||
