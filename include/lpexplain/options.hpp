@@ -48,7 +48,7 @@ Step parse_step(std::string_view name);
 
 /// Stage 1: one isolation forest for each pair of features.
 struct ScoreOptions {
-  /// For each pair. Default: 100, and 800 for pairs that are close; 30 for Method::paper.
+  /// For each pair. Default: 100, and 400 for pairs that are close; 30 for Method::paper.
   std::optional<std::size_t> trees;
   std::size_t sample = 256;   ///< Rows for each tree.
   std::size_t top_pairs = 7;  ///< l: how many best pairs describe an outlier. At most 32.

@@ -49,8 +49,8 @@ std::size_t position_in(const List& ascending, const T& value) {
 
 /// How many of `ascending` come `before` a value. It does not branch, which
 /// makes it several times as fast as the standard search on values in random order.
-template <class Order>
-std::size_t count_before(const std::vector<float>& ascending, float value, Order before) {
+template <class T, class Order>
+std::size_t count_before(const std::vector<T>& ascending, T value, Order before) {
   if (ascending.empty()) return 0;
   std::size_t last = 0;
   for (std::size_t left = ascending.size(); left > 1; left -= left / 2) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "base/knob.hpp"
+#include "model/contrast/conditions.hpp"
 #include "model/contrast/symptoms.hpp"
 
 namespace lpexplain {
@@ -12,10 +13,14 @@ namespace lpexplain {
 struct Combination {
   std::vector<ColumnNumber> columns;  ///< Ascending.
   std::vector<float> strengths;       ///< For each outlier, in nats. 0 for most.
+  std::vector<Condition> conditions;  ///< Of its clause, if it is one.
 };
 
 /// The strength of what is just beyond chance.
 #define plain_strength float(KNOB("C0", 2))
+
+/// For each outlier: whether neither one of `known` nor a single column speaks plainly of it.
+std::vector<bool> find_unexplained(const Symptoms& symptoms, std::span<const Combination> known);
 
 /// In nats: how much rarer it is for an ordinary row to lie where `members` do in all of `columns`,
 /// which the share `together` of them does, than to lie as far out in any one of them.

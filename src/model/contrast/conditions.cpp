@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/knob.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -12,16 +14,13 @@ using Test = Predicate::Test;
 
 constexpr std::size_t missing_bin = bins_of_a_term - 1;
 constexpr std::size_t most_values_listed = 6;
-/// More ordinary rows would not change which terms lead.
-constexpr std::size_t enough_to_rank = 2048;
 
 /// A term's counts, bin by bin.
 struct Histogram {
   std::span<const std::int32_t> members, ordinary;
-  std::size_t each_stands_for = 1;  ///< So many ordinary rows.
 
   RowCounts operator[](std::size_t bin) const {
-    return {static_cast<std::size_t>(members[bin]), ordinary[bin] * each_stands_for};
+    return {static_cast<std::size_t>(members[bin]), static_cast<std::size_t>(ordinary[bin])};
   }
 };
 
@@ -36,7 +35,7 @@ Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Cont
   Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
                term.shape.term != Predicate::Term::column ? KNOB("TW", 2.2)
                : term.values.empty()                      ? 1
-                                                          : KNOB("OW", 1)}};
+                                                          : KNOB("OW", 1.5)}};
   best.condition.predicate.test = test;
   RowCounts passing;
   std::size_t last = 0, before_last = 0, steps_since = 0;
@@ -77,7 +76,7 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
   });
 
   for (const Test test : {Test::in, Test::not_in}) {
-    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : KNOB("NW", 3),
+    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : KNOB("NW", 8),
                   test == Test::in ? RowCounts() : present};
     set.predicate.test = test;
     Sketch best;
@@ -87,7 +86,7 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
       set.passing = test == Test::in ? set.passing + bins[bin] : set.passing - bins[bin];
       // Numbers may well be amounts, so a limit that does as well is preferred.
       set.price += std::log(static_cast<double>(term.ordered ? 2 * most_cuts : order.size()));
-      set.words += k == 0 ? KNOB("EW", 0.2) : KNOB("SW", 1.5);
+      set.words += k == 0 ? KNOB("EW", 0) : KNOB("SW", 5);
       if (contest.gain_of(set.passing) > 0 && worth(set) > best.worth)
         best = {.condition = set, .worth = worth(set)};
     }
@@ -99,15 +98,11 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
 
 std::vector<Condition> ConditionFinder::best(const RowLists& rows, const Contest& contest,
                                              const std::function<double(const Condition&)>& worth,
-                                             std::size_t count) const {
-  // Ordinary rows are in random order, so the first of them stand for all.
-  const bool all = rows.ordinary.size() == table.ordinary();
-  const std::size_t stride = all ? 1 : rows.ordinary.size() / enough_to_rank + 1;
+                                             std::size_t count, Limits limits) const {
   const Matrix<std::int32_t> members = terms.count(usable, rows.members);
-  const Matrix<std::int32_t> ordinary =
-      all ? terms.count_ordinary(usable)
-          : terms.count(usable, {rows.ordinary.begin(),
-                                 rows.ordinary.begin() + rows.ordinary.size() / stride});
+  const Matrix<std::int32_t> ordinary = rows.ordinary.size() == table.ordinary()
+                                            ? terms.count_ordinary(usable)
+                                            : terms.count(usable, rows.ordinary);
 
   std::vector<Sketch> sketches;
   const auto add = [&](Sketch sketch) {
@@ -116,7 +111,7 @@ std::vector<Condition> ConditionFinder::best(const RowLists& rows, const Contest
   };
   for (std::size_t k = 0; k < usable.size(); ++k) {
     const Term& term = terms[usable[k]];
-    const Histogram bins{members.row(k), ordinary.row(k), stride};
+    const Histogram bins{members.row(k), ordinary.row(k)};
     if (term.ordered) {
       for (const Test test : {Test::at_least, Test::at_most})
         add(best_limit(term, test, bins, contest));
@@ -139,7 +134,9 @@ std::vector<Condition> ConditionFinder::best(const RowLists& rows, const Contest
     Predicate& predicate = condition.predicate;
     if (!predicate.has_limit()) {
       std::ranges::sort(predicate.values);
-      if (stride > 1) condition.passing = rows.passing({&predicate, 1}, table.views()).counts();
+    } else if (limits == Limits::at_cuts) {
+      predicate.limit =
+          limit_keeping(predicate, table.views(), rows.members, condition.passing.members);
     } else if (const auto placed =
                    place_limit(predicate, table.views(), rows, contest, fewest, most)) {
       predicate.limit = placed->limit;

@@ -12,8 +12,13 @@ namespace lpexplain {
 struct Condition {
   Predicate predicate;
   double price = 0;   ///< In nats, to name it among all that could have been tried.
-  double words = 1;      ///< Columns and values to read.
+  double words = 1;   ///< Columns and values to read.
   RowCounts passing;  ///< Of the rows that it was chosen for.
+};
+
+enum class Limits : std::uint8_t {
+  at_cuts,  ///< As the bins have them, which takes no look at the ordinary rows.
+  exact,
 };
 
 /// Finds the best conditions on some terms.
@@ -26,7 +31,7 @@ struct ConditionFinder {
   /// Bins rank them all, and then those few get their exact limit.
   [[nodiscard]] std::vector<Condition> best(const RowLists& rows, const Contest& contest,
                                             const std::function<double(const Condition&)>& worth,
-                                            std::size_t count) const;
+                                            std::size_t count, Limits limits) const;
 };
 
 }  // namespace lpexplain

@@ -6,9 +6,24 @@
 #include <limits>
 
 #include "base/number_text.hpp"
+#include "base/pick.hpp"
 
 namespace lpexplain {
 namespace {
+
+/// An upper limit is a lower limit in the mirror.
+double sign_of(const Predicate& predicate) {
+  return predicate.test == Predicate::Test::at_least ? 1 : -1;
+}
+
+std::vector<double> mirrored_values(const Predicate& predicate, const ColumnViews& views,
+                                    const Indices& rows) {
+  std::vector<double> values(rows.size());
+  std::ranges::transform(rows, values.begin(),
+                         [sign = sign_of(predicate), term = TermValues(predicate, views)](
+                             std::size_t row) { return sign * term(row); });
+  return values;
+}
 
 /// The members' values from the `fewest`-th highest to the `most`-th, with any that tie.
 struct Window {
@@ -44,49 +59,59 @@ double roundest_between(double low, double high) {
   return high;
 }
 
+double limit_keeping(const Predicate& predicate, const ColumnViews& views, const Indices& members,
+                     std::size_t count) {
+  std::vector<double> own = mirrored_values(predicate, views, members);
+  std::erase_if(own, [](double value) { return std::isnan(value); });
+  const std::size_t position = own.size() - count;
+  return sign_of(predicate) * nth_of(std::move(own), position);
+}
+
 std::optional<PlacedLimit> place_limit(const Predicate& predicate, const ColumnViews& views,
                                        const RowLists& rows, const Contest& contest,
                                        std::size_t fewest, std::size_t most) {
-  // An upper limit is a lower limit in the mirror.
-  const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
-  const TermValues term(predicate, views);
-  std::vector<double> own;
-  own.reserve(rows.members.size());
-  for (const std::int32_t row : rows.members) {
-    if (const double value = sign * term(row); std::isfinite(value)) own.push_back(value);
-  }
+  const double sign = sign_of(predicate);
+  std::vector<double> own = mirrored_values(predicate, views, rows.members);
+  std::erase_if(own, [](double value) { return !std::isfinite(value); });
   if (own.empty()) return {};
   const auto [members, members_above] = Window(std::move(own), fewest, most);
 
-  // Only the ordinary rows within the window need a place among the members.
+  // For each member, the ordinary rows that a limit at its value lets in and one at the last does
+  // not.
   constexpr double none = -std::numeric_limits<double>::infinity();
+  const std::vector<double> others = mirrored_values(predicate, views, rows.ordinary);
   const double high = members.front(), low = members.back();
-  std::vector<double> within(rows.ordinary.size() + 1);
-  std::size_t ordinary_above = 0, inside = 0;
-  double next_below = none;
-  for (const std::int32_t row : rows.ordinary) {
-    const double value = sign * term(row);
-    ordinary_above += value > high ? 1 : 0;
-    within[inside] = value;
-    inside += static_cast<std::size_t>(value >= low) & static_cast<std::size_t>(value <= high);
-    if (value > next_below && value < low) next_below = value;
+  std::size_t let_in = 0;
+  double below_all = none;
+  for (const double value : others) {
+    let_in += value >= high ? 1 : 0;
+    below_all = std::max(below_all, value < low ? value : none);
   }
-  within.resize(inside);
-  std::ranges::sort(within, std::greater());
-  within.push_back(next_below);
+  std::vector<std::size_t> entering(members.size());
+  std::vector<double> highest(members.size() + 1, none);
+  highest.back() = below_all;
+  for (const double value : pick<double>(others, [&](std::size_t k) {
+         return static_cast<int>(others[k] >= low) & static_cast<int>(others[k] < high);
+       })) {
+    const std::size_t member = count_before(members, value, std::greater());
+    ++entering[member];
+    highest[member] = std::max(highest[member], value);
+  }
 
   PlacedLimit best;
-  double most_gain = -1, shut_out = none;
-  for (std::size_t k = 0, let_in = 0; k < members.size(); ++k) {
+  double most_gain = -1;
+  std::size_t last_kept = 0;
+  for (std::size_t k = 0; k < members.size(); ++k) {
+    let_in += entering[k];
     if (k + 1 < members.size() && members[k + 1] == members[k]) continue;
-    while (within[let_in] >= members[k]) ++let_in;
-    const RowCounts passing{members_above + k + 1, ordinary_above + let_in};
+    const RowCounts passing{members_above + k + 1, let_in};
     if (const double gain = contest.gain_of(passing); gain > most_gain) {
       most_gain = gain;
       best = {members[k], passing};
-      shut_out = within[let_in];
+      last_kept = k;
     }
   }
+  const double shut_out = *std::max_element(highest.begin() + last_kept + 1, highest.end());
 
   // Later rows of either kind may reach a little further than these do. But between neighbouring
   // values of a coarse column there are none, and the members' own reads best.

@@ -43,6 +43,10 @@ struct PlacedLimit {
   RowCounts passing;
 };
 
+/// The strictest limit for `predicate` that keeps `count` of `members`. So many have a value.
+double limit_keeping(const Predicate& predicate, const ColumnViews& views, const Indices& members,
+                     std::size_t count);
+
 /// The best limit for `predicate` among `rows`, of those that keep from `fewest` to `most` members.
 /// It is the roundest number well inside the gap that it falls in. Empty if no member has a value.
 std::optional<PlacedLimit> place_limit(const Predicate& predicate, const ColumnViews& views,

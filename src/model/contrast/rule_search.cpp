@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -22,15 +23,7 @@ struct Draft {
   double worth = 0;
   RowLists rows;
 
-  [[nodiscard]] FoundClause found() const {
-    FoundClause sum{.passing = rows.counts()};
-    for (const Condition& condition : conditions) {
-      sum.clause.push_back(condition.predicate);
-      sum.price += condition.price;
-      sum.words += condition.words;
-    }
-    return sum;
-  }
+  [[nodiscard]] FoundClause found() const { return {conditions, rows.counts()}; }
 
   /// Whether both test the same terms on the same sides.
   [[nodiscard]] bool resembles(const Draft& other) const {
@@ -51,8 +44,14 @@ class BeamSearch {
         contest_(contest),
         preference_(std::move(preference)) {}
 
-  [[nodiscard]] Draft run(std::size_t longest) const {
+  [[nodiscard]] Draft run(std::span<const Condition> start, std::size_t longest) const {
     Draft best{.worth = contest_.gain_of({})};
+    if (!start.empty()) {
+      Draft given{{start.begin(), start.end()}};
+      given.rows = rows_.passing(given.found().clause(), finder_.table.views());
+      given.worth = plain_worth(given);
+      if (given.worth > best.worth) best = std::move(given);
+    }
     std::vector<Draft> beam{{.rows = rows_}};
     for (std::size_t length = 1; length <= longest && !beam.empty(); ++length) {
       beam = next_beam(beam);
@@ -65,29 +64,35 @@ class BeamSearch {
         break;
       std::erase_if(beam, [&](const Draft& draft) { return ceiling(draft) <= best.worth; });
     }
-    return best.conditions.size() > 1 ? refitted(std::move(best)) : best;
+    return refitted(std::move(best));
   }
 
  private:
+  [[nodiscard]] double plain_worth(const Draft& draft) const {
+    const FoundClause found = draft.found();
+    return RuleSearch::worth(contest_, found.passing, found.price(), found.words());
+  }
+
   [[nodiscard]] double worth(const FoundClause& rest, const Condition& more) const {
-    return RuleSearch::worth(contest_, more.passing, rest.price + more.price,
-                             rest.words + more.words) +
+    return RuleSearch::worth(contest_, more.passing, rest.price() + more.price,
+                             rest.words() + more.words) +
            preference_(more.predicate);
   }
 
   /// What a draft would be worth if one cheap condition shut out all of its ordinary rows.
   [[nodiscard]] double ceiling(const Draft& draft) const {
     const FoundClause found = draft.found();
-    return RuleSearch::worth(contest_, {found.passing.members, 0}, found.price + least_saving,
-                             found.words + 1);
+    return RuleSearch::worth(contest_, {found.passing.members, 0}, found.price() + least_saving,
+                             found.words() + 1);
   }
 
   /// The best drafts with one more condition. Their rows are still those of `draft`.
-  [[nodiscard]] std::vector<Draft> extensions(const Draft& draft, std::size_t count) const {
+  [[nodiscard]] std::vector<Draft> extensions(const Draft& draft, std::size_t count,
+                                              Limits limits) const {
     const FoundClause rest = draft.found();
     const auto worth_with = [&](const Condition& more) { return worth(rest, more); };
     std::vector<Draft> found;
-    for (Condition& more : finder_.best(draft.rows, contest_, worth_with, count)) {
+    for (Condition& more : finder_.best(draft.rows, contest_, worth_with, count, limits)) {
       if (more.passing.ordinary == draft.rows.ordinary.size()) continue;
       Draft& longer = found.emplace_back(Draft{draft.conditions, worth_with(more)});
       longer.conditions.push_back(std::move(more));
@@ -103,7 +108,9 @@ class BeamSearch {
   [[nodiscard]] std::vector<Draft> next_beam(const std::vector<Draft>& beam) const {
     std::vector<std::pair<Draft, const Draft*>> offers;
     for (const Draft& draft : beam) {
-      for (Draft& longer : extensions(draft, beam.size() == 1 ? 2 * beam_width : beam_width))
+      for (Draft& longer : extensions(
+               draft, beam_width,
+               draft.conditions.empty() && KNOB("RX", 1) > 0 ? Limits::exact : Limits::at_cuts))
         offers.emplace_back(std::move(longer), &draft);
     }
     std::ranges::stable_sort(offers, std::greater(),
@@ -122,20 +129,17 @@ class BeamSearch {
 
   /// Chooses each condition again, given the others, or does without it.
   [[nodiscard]] Draft refitted(Draft best) const {
-    const auto plain_worth = [&](const Draft& draft) {
-      const FoundClause found = draft.found();
-      return RuleSearch::worth(contest_, found.passing, found.price, found.words);
-    };
-    for (std::size_t unchanged = 1, turns = 0;
+    for (std::size_t unchanged = 0, turns = 0;
          unchanged < best.conditions.size() && turns < 2 * most_conditions; ++turns) {
       Draft rest{{best.conditions.begin() + 1, best.conditions.end()}};
-      rest.rows = rows_.passing(rest.found().clause, finder_.table.views());
+      rest.rows = rows_.passing(rest.found().clause(), finder_.table.views());
       std::ranges::rotate(best.conditions, best.conditions.begin() + 1);
-      std::vector<Draft> rivals = extensions(rest, 2);
+      std::vector<Draft> rivals = extensions(rest, 2, Limits::exact);
       rivals.resize(std::min<std::size_t>(rivals.size(), 1));
       for (Draft& rival : rivals) rival.rows = passing_last(rival, rest.rows);
       rivals.push_back(std::move(rest));
-      Draft& rival = *std::ranges::max_element(rivals, {}, plain_worth);
+      Draft& rival = *std::ranges::max_element(
+          rivals, {}, [&](const Draft& each) { return plain_worth(each); });
       unchanged = plain_worth(rival) > plain_worth(best) + 1e-9 ? 1 : unchanged + 1;
       // An equal may still have a rounder limit, now that the others leave it more room.
       if (plain_worth(rival) >= plain_worth(best) - 1e-9) best = std::move(rival);
@@ -151,6 +155,22 @@ class BeamSearch {
 
 }  // namespace
 
+Clause FoundClause::clause() const {
+  Clause predicates(conditions.size());
+  std::ranges::transform(conditions, predicates.begin(), &Condition::predicate);
+  return predicates;
+}
+
+double FoundClause::price() const {
+  return std::transform_reduce(conditions.begin(), conditions.end(), 0.0, std::plus(),
+                               std::mem_fn(&Condition::price));
+}
+
+double FoundClause::words() const {
+  return std::transform_reduce(conditions.begin(), conditions.end(), 0.0, std::plus(),
+                               std::mem_fn(&Condition::words));
+}
+
 RuleSearch::RuleSearch(const Engine& engine, const ContrastTable& table, const Symptoms& symptoms)
     : table_(table),
       symptoms_(symptoms),
@@ -158,9 +178,10 @@ RuleSearch::RuleSearch(const Engine& engine, const ContrastTable& table, const S
       gain_(std::min(table.outliers(), most_members) + table.ordinary()) {}
 
 double RuleSearch::worth(const Contest& contest, RowCounts passing, double price, double words) {
-  const double rows = static_cast<double>(passing.members + contest.matched.members);
-  const double further_words = contest.matched.members == 0 ? words - 1 : words;
-  return contest.gain_of(passing) - price - KNOB("WORD", 0.25) * further_words * rows;
+  const double rows = static_cast<double>(passing.members) +
+                      KNOB("MW", 1) * static_cast<double>(contest.matched.members);
+  const double further_words = contest.matched.members == 0 ? words - 1 : words + KNOB("CLW", 1);
+  return contest.gain_of(passing) - price - KNOB("WORD", 0.1) * further_words * rows;
 }
 
 RowLists RuleSearch::against_ordinary(const Indices& members) const {
@@ -168,7 +189,7 @@ RowLists RuleSearch::against_ordinary(const Indices& members) const {
 }
 
 std::vector<float> RuleSearch::strengths(const Indices& members) const {
-  const Indices some = thinned(members, 256);
+  const Indices some = thinned(members, most_members);
   std::vector<float> strengths(symptoms_.columns.size());
   for (std::size_t k = 0; k < strengths.size(); ++k) {
     for (const std::int32_t member : some) {
@@ -202,7 +223,8 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
 }
 
 FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest,
-                                    const Indices& terms, std::size_t longest) const {
+                                    const Indices& terms, std::span<const Condition> start,
+                                    std::size_t longest) const {
   // Where many columns tell the rows apart without a fault, the one with room to spare holds best.
   const std::vector<float> strength = strengths(rows.members);
   const auto preference = [&](const Predicate& predicate) {
@@ -212,7 +234,7 @@ FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest
     return predicate.term == Predicate::Term::column ? KNOB("PREF", 0.1) * of(predicate.column)
                                                      : 0.0;
   };
-  return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(longest).found();
+  return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(start, longest).found();
 }
 
 }  // namespace lpexplain

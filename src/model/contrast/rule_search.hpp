@@ -18,14 +18,20 @@ inline constexpr double least_saving = 4;
 /// Whether members are so much commoner among the `matched` that a reader would care. Among many
 /// rows, a slight difference is beyond chance too.
 inline bool is_marked(RowCounts matched, RowCounts all) {
-  return static_cast<double>(matched.members * all.ordinary) > KNOB("LIFT", 1.5) * static_cast<double>(matched.ordinary * all.members);
+  const auto exceeds = [&](double factor, RowCounts others) {
+    return static_cast<double>(matched.members * others.ordinary) >
+           factor * static_cast<double>(matched.ordinary * others.members);
+  };
+  return exceeds(KNOB("LIFT", 1.5), all) && exceeds(KNOB("ODDS", 2.5), all - matched);
 }
 
 struct FoundClause {
-  Clause clause;
-  double price = 0;  ///< Of all its conditions.
-  double words = 0;
+  std::vector<Condition> conditions;
   RowCounts passing;  ///< Of the rows that it was searched among.
+
+  [[nodiscard]] Clause clause() const;
+  [[nodiscard]] double price() const;
+  [[nodiscard]] double words() const;
 };
 
 /// Searches for the conditions that tell some outliers from the ordinary rows.
@@ -49,14 +55,15 @@ class RuleSearch {
   Indices terms_of(std::span<const ColumnNumber> columns) { return terms_.of_columns(columns); }
 
   /// A beam search for the best clause among `rows`, which no earlier clause matches. It has no
-  /// conditions if none is worth its words.
+  /// conditions if none is worth its words. `start` is a clause to beat.
   [[nodiscard]] FoundClause best_clause(const RowLists& rows, const Contest& contest,
-                                        const Indices& terms,
+                                        const Indices& terms, std::span<const Condition> start = {},
                                         std::size_t longest = most_conditions) const;
 
   /// A clause's gain, less what it costs to state: its price, and a share of the gain for each
   /// word. Among many rows any detail pays its price, and the share keeps rules short.
-  [[nodiscard]] static double worth(const Contest& contest, RowCounts passing, double price, double words);
+  [[nodiscard]] static double worth(const Contest& contest, RowCounts passing, double price,
+                                    double words);
 
  private:
   /// How plainly the members lie apart in each column, for choosing between equals.

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/knob.hpp"
 #include "base/number_text.hpp"
 #include "base/radix_sort.hpp"
 #include "model/column_scale.hpp"
@@ -16,8 +17,10 @@ namespace {
 using Form = Predicate::Term;
 
 constexpr std::size_t most_terms = 640;
+/// The share of a column's variance that another must explain.
+constexpr double least_trend = 0.25;
 /// Enough outliers to place the cuts, and enough ordinary rows to see how two columns relate.
-constexpr std::size_t rows_for_cuts = 4096, rows_for_trends = 1024;
+constexpr std::size_t rows_for_cuts = 4096, rows_for_trends = 1024, cells_for_trends = 1 << 16;
 
 /// Cuts for `values`, which ascend: all distinct ones, or quantiles that crowd towards both ends.
 std::vector<float> cuts_for(const std::vector<float>& values) {
@@ -125,7 +128,6 @@ struct Covariance {
 
   /// The share of y's variance that a line on x explains. NaN if either is constant.
   [[nodiscard]] double explained() const { return (xy / xx) * (xy / yy); }
-  [[nodiscard]] bool is_trend() const { return explained() >= 0.25; }
 };
 
 }  // namespace
@@ -193,7 +195,7 @@ std::vector<Term> Terms::forms_of(ColumnPair pair) const {
       add_form(x, Form::ratio, y, 0);
     }
   }
-  if (scatter.is_trend()) {
+  if (scatter.explained() > least_trend) {
     // The tighter the trend, the more digits its slope needs.
     const double digits = 2.5 - std::log10(std::max(1 - scatter.explained(), 1e-12)) / 2;
     add_form(y, Form::trend, x, round_to_digits(scatter.xy / scatter.xx, static_cast<int>(digits)));
@@ -244,14 +246,16 @@ Matrix<std::int32_t> Terms::count_ordinary(const Indices& terms) const {
 }
 
 std::optional<ColumnNumber> Terms::closest_to(ColumnNumber column,
-                                              std::span<const ColumnNumber> others) const {
+                                              std::span<const ColumnNumber> others) {
   std::optional<ColumnNumber> closest;
-  double most = 0;
+  double most = least_trend;
+  const std::size_t rows = std::max(cells_for_trends / others.size(), rows_for_trends);
   for (const ColumnNumber other : others) {
     if (other == column) continue;
-    const Covariance scatter(table_, {other, column}, rows_for_trends);
-    if (scatter.is_trend() && scatter.explained() > most) {
-      most = scatter.explained();
+    const auto [entry, is_new] = explained_.try_emplace(std::minmax(other, column));
+    if (is_new) entry->second = Covariance(table_, entry->first, rows).explained();
+    if (entry->second > most) {
+      most = entry->second;
       closest = other;
     }
   }

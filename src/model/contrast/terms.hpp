@@ -50,7 +50,7 @@ class Terms {
   /// The one of `others` that follows `column` most closely among the ordinary rows, if any
   /// does at all.
   [[nodiscard]] std::optional<ColumnNumber> closest_to(ColumnNumber column,
-                                                       std::span<const ColumnNumber> others) const;
+                                                       std::span<const ColumnNumber> others);
 
  private:
   [[nodiscard]] std::vector<Term> forms_of(ColumnPair pair) const;
@@ -62,6 +62,8 @@ class Terms {
   std::vector<Term> terms_;
   std::map<ColumnNumber, Indices> by_column_;
   std::map<ColumnPair, Indices> by_pair_;
+  std::map<ColumnPair, double>
+      explained_;  ///< The share of either's variance that the other explains.
   DeviceMatrix<std::uint8_t> bins_;
   Matrix<std::int32_t> ordinary_counts_;
 };

@@ -1,20 +1,24 @@
 #include "stages/contrast/contrast.hpp"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <iterator>
+#include <map>
 
 #include "base/progress.hpp"
 
 namespace lpexplain {
 namespace {
 
-Combination combination_of(const Clause& clause, const ContrastTable& table,
+Combination combination_of(const FoundClause& best, const ContrastTable& table,
                            const Symptoms& symptoms) {
+  const Clause clause = best.clause();
   const ColumnViews& views = table.views();
   const RowLists matched =
       RowLists{count_to(table.outliers()), table.ordinary_rows()}.passing(clause, views);
-  Combination found{sorted_distinct(columns_in({&clause, 1})),
-                    std::vector<float>(table.outliers())};
+  Combination found{sorted_distinct(columns_in({&clause, 1})), std::vector<float>(table.outliers()),
+                    best.conditions};
   const float share =
       static_cast<float>(matched.ordinary.size()) / static_cast<float>(table.ordinary());
   const float strength = std::max(
@@ -27,35 +31,60 @@ Combination combination_of(const Clause& clause, const ContrastTable& table,
   return found;
 }
 
+/// The best pairs of at least three of `members`, commonest first.
+std::vector<ColumnPair> favourite_pairs(std::span<const std::optional<ColumnPair>> best_pairs,
+                                        const Indices& members) {
+  constexpr std::size_t least_votes = 3, most_pairs = 8;
+  std::map<ColumnPair, std::size_t> votes;
+  for (const std::int32_t member : members) {
+    if (!best_pairs.empty() && best_pairs[member]) ++votes[*best_pairs[member]];
+  }
+  std::vector<ColumnPair> pairs;
+  for (const auto& [pair, count] : votes) {
+    if (count >= least_votes) pairs.push_back(pair);
+  }
+  std::ranges::stable_sort(pairs, std::greater(),
+                           [&](const ColumnPair& pair) { return votes[pair]; });
+  pairs.resize(std::min(pairs.size(), most_pairs));
+  return pairs;
+}
+
 }  // namespace
 
 std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& search,
                                             const Symptoms& symptoms,
                                             std::span<const ColumnNumber> columns,
+                                            std::span<const std::optional<ColumnPair>> best_pairs,
                                             std::size_t most) {
   const ContrastTable& table = search.table();
   std::vector<Combination> found;
   RowLists left = search.against_ordinary(count_to(table.outliers()));
-  while (found.size() < most && !left.members.empty() && !left.ordinary.empty()) {
+  const auto add_clause = [&](std::span<const ColumnNumber> among) {
+    if (found.size() == most || left.members.empty() || left.ordinary.empty()) return false;
     check_stop(context);
     const Contest contest{search.gain(), left.counts()};
     const FoundClause best =
-        search.best_clause(left, contest, search.terms_for(left.members, columns));
+        search.best_clause(left, contest, search.terms_for(left.members, among));
     if (getenv("DBG")) {
       fprintf(stderr, "cover %zu/%zu ord %zu/%zu gain %.0f price %.0f:", best.passing.members,
               left.members.size(), best.passing.ordinary, left.ordinary.size(),
-              contest.gain_of(best.passing), best.price);
-      for (auto& p : best.clause)
+              contest.gain_of(best.passing), best.price());
+      for (auto& p : best.clause())
         fprintf(stderr, " [%zu t%d %zu s%g op%d %g %s]", p.column, int(p.term), p.other, p.slope,
                 int(p.test), p.limit, p.values.empty() ? "" : p.values[0].c_str());
       fprintf(stderr, "\n");
     }
-    if (contest.gain_of(best.passing) < best.price + least_saving ||
-        !is_marked(best.passing, contest.all))
-      break;
-    found.push_back(combination_of(best.clause, table, symptoms));
+    if (contest.gain_of(best.passing) < best.price() + least_saving) return false;
+    found.push_back(combination_of(best, table, symptoms));
     // Ordinary rows go too, or else whatever the clause does not match would look rich in outliers.
-    left = left.without(left.passing(best.clause, table.views()));
+    left = left.without(left.passing(best.clause(), table.views()));
+    return true;
+  };
+  while (add_clause(columns)) {
+  }
+  for (const auto& [first, second] : favourite_pairs(best_pairs, left.members)) {
+    while (add_clause(std::array{first, second})) {
+    }
   }
   return found;
 }

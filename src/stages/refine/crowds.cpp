@@ -27,10 +27,12 @@ Indices proposed_pairs(const Scores& scores, std::span<const Grouping> proposals
 std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
                                          std::span<const Grouping> proposals,
                                          const Symptoms& symptoms,
-                                         std::span<const ColumnNumber> columns) {
+                                         std::span<const ColumnNumber> columns,
+                                         std::span<const Combination> clauses) {
   // This far past the bar, a row's evidence counts in full.
   const float full_lead = float(KNOB("LEAD", 0.1));
-  if (pairs.controls.empty()) return {};
+  const std::vector<bool> unexplained = find_unexplained(symptoms, clauses);
+  if (pairs.controls.empty() || !contains(unexplained, true)) return {};
   const Indices proposed = proposed_pairs(pairs.scores, proposals);
   const Matrix<float> scores = transpose(pairs.scores.in_pairs(proposed));
   const float beyond_any_pair = pairs.controls.at_best().tail(0).bar;
@@ -46,12 +48,18 @@ std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
     Indices members = count_to(evidence.outliers.size());
     std::erase_if(members,
                   [&](std::int32_t outlier) { return part(evidence.outliers[outlier]) < 0.5F; });
-    if (members.empty()) return;
 
     const auto [first, second] = pairs.percentiles.pairs[proposed[k]];
     Combination crowd{{columns[first], columns[second]}};
-    const float strength =
-        beyond_single_columns(symptoms, crowd.columns, members, float(KNOB("TOG", 0.002)));
+    // Rows that are odd in one pair are somewhat so in many others, by turns under each seed.
+    const auto is_news = [&](std::int32_t outlier) {
+      return unexplained[outlier] || std::ranges::any_of(clauses, [&](const Combination& clause) {
+               return clause.columns == crowd.columns && clause.strengths[outlier] > 0;
+             });
+    };
+    if (2 * std::ranges::count_if(members, is_news) <= std::ssize(members)) return;
+    const float strength = beyond_single_columns(
+        symptoms, crowd.columns, members, 1 / static_cast<float>(evidence.controls.size() + 1));
     if (strength < plain_strength * KNOB("PCUT", 1)) return;  // Single columns say as much.
     for (const float found : evidence.outliers) crowd.strengths.push_back(strength * part(found));
     crowds[k] = std::move(crowd);

@@ -9,10 +9,12 @@
 namespace lpexplain {
 
 /// The pair scores' evidence, in the pairs that show a group of the `proposals`, or many outliers,
-/// best. `columns` has the column of each feature.
+/// best. `columns` has the column of each feature. An outlier counts in one pair at most, and in
+/// none that says less than one of `clauses` does.
 std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
                                          std::span<const Grouping> proposals,
                                          const Symptoms& symptoms,
-                                         std::span<const ColumnNumber> columns);
+                                         std::span<const ColumnNumber> columns,
+                                         std::span<const Combination> clauses);
 
 }  // namespace lpexplain

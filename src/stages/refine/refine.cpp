@@ -12,7 +12,7 @@ namespace lpexplain {
 namespace {
 
 /// The nats that a row saves by lying on its group's axis, and not at right angles to it.
-#define likeness KNOB("BETA", 14)
+#define likeness KNOB("BETA", 18)
 /// Past this many outliers, the others join the groups of some.
 constexpr std::size_t most_searched = 4096;
 constexpr int most_moves = 12;
@@ -37,7 +37,7 @@ class GroupSearch {
       : engine_(engine),
         prints_(prints),
         on_device_(engine.upload(prints)),
-        group_price_(KNOB("GP", 5) * std::log(static_cast<double>(prints.rows()))) {}
+        group_price_(KNOB("GP", 6) * std::log(static_cast<double>(prints.rows()))) {}
 
   /// The objective, in nats.
   [[nodiscard]] double saving(const Grouping& groups) const {

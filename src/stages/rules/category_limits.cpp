@@ -22,7 +22,7 @@ class LimitSplitter {
   LimitSplitter(const FoundClause& found, std::size_t position, const ContrastTable& table,
                 const RowLists& rows, const Contest& contest)
       : found_(found), position_(position), table_(table), contest_(contest) {
-    Clause others = found.clause;
+    Clause others = found.clause();
     others.erase(others.begin() + position);
     rows_ = rows.passing(others, table.views());
   }
@@ -53,10 +53,10 @@ class LimitSplitter {
       parts.erase(parts.begin() + k);
     }
 
-    FoundRule rule{.price = found_.price + price * static_cast<double>(parts.size() - 1),
-                   .words = found_.words + 1};
+    FoundRule rule{.price = found_.price() + price * static_cast<double>(parts.size() - 1),
+                   .words = found_.words() + 1};
     for (Part& part : parts) {
-      Clause& clause = rule.clauses.emplace_back(found_.clause);
+      Clause& clause = rule.clauses.emplace_back(found_.clause());
       clause[position_].limit = part.placed.limit;
       std::ranges::sort(part.values);
       if (&part != &parts.back())
@@ -70,7 +70,7 @@ class LimitSplitter {
   }
 
  private:
-  [[nodiscard]] const Predicate& limit() const { return found_.clause[position_]; }
+  [[nodiscard]] const Predicate& limit() const { return found_.conditions[position_].predicate; }
 
   /// One for each value that a member has.
   [[nodiscard]] std::vector<Part> parts_of(const CategoryCells& cells) const {
@@ -134,18 +134,18 @@ FoundRule with_limits_by_category(const FoundClause& found, const ContrastTable&
   const auto worth = [&](const FoundRule& rule) {
     return RuleSearch::worth(contest, rule.passing, rule.price, rule.words);
   };
-  FoundRule best{{found.clause}, found.price, found.words, found.passing};
+  FoundRule best{{found.clause()}, found.price(), found.words(), found.passing};
   std::vector<ColumnNumber> categories(columns.begin(), columns.end());
   std::erase_if(categories, [&](ColumnNumber column) {
     return table.views().category(column) == nullptr || contains(columns_in(best.clauses), column);
   });
-  const FoundRule faultless{{}, found.price, found.words + 1, {rows.members.size(), 0}};
-  if (categories.empty() || found.clause.size() == most_conditions ||
+  const FoundRule faultless{{}, found.price(), found.words() + 1, {rows.members.size(), 0}};
+  if (categories.empty() || found.conditions.size() == most_conditions ||
       worth(faultless) <= worth(best))
     return best;
 
-  for (std::size_t position = 0; position < found.clause.size(); ++position) {
-    if (!found.clause[position].has_limit()) continue;
+  for (std::size_t position = 0; position < found.conditions.size(); ++position) {
+    if (!found.conditions[position].predicate.has_limit()) continue;
     const LimitSplitter splitter(found, position, table, rows, contest);
     for (const ColumnNumber column : categories) {
       if (auto rival = splitter.split_by(column); rival && worth(*rival) > worth(best))

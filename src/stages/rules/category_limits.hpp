@@ -12,6 +12,7 @@ struct FoundRule {
   double price = 0;
   double words = 0;
   RowCounts passing;
+  std::size_t leading_clauses = 0;  ///< Those that stand for its first: one for each limit.
 };
 
 /// `found` as a rule: as it is, or with one of its limits set apart for the values of a category

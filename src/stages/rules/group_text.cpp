@@ -119,6 +119,14 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
   const RowFilter& clauses = rule.clauses;
   const std::vector<ColumnNumber> tested = columns_in(clauses);
   std::string lead = rule_phrase(table, clauses);
+  std::vector<ColumnNumber> others = rule.columns;
+  std::erase_if(others, [&](ColumnNumber column) { return contains(tested, column); });
+  if (!others.empty()) {
+    lead += others.size() == 1 ? fmt::format(" ({} differs too)", table.name_of(others[0]))
+                               : fmt::format(" ({} more columns differ too)", others.size());
+    return {rule.columns.size() == 2 ? ReasonKind::both_columns : ReasonKind::several_columns,
+            lead};
+  }
   const auto any_predicate = [&](const auto& holds) {
     return std::ranges::any_of(
         clauses, [&](const Clause& clause) { return std::ranges::any_of(clause, holds); });
@@ -149,17 +157,9 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
   }
   const bool singles =
       std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; });
-  if (rule.columns.size() > tested.size()) {
-    const std::size_t more = rule.columns.size() - tested.size();
-    const auto other = std::ranges::find_if(
-        rule.columns, [&](ColumnNumber column) { return !contains(tested, column); });
-    lead += more == 1 ? fmt::format(" ({} differs too)", table.name_of(*other))
-                      : fmt::format(" ({} more columns differ too)", more);
-  } else if (tested.size() == 2) {
-    if (singles) return {ReasonKind::one_column, lead + " (either column alone)"};
-    lead += " (both columns)";
-  }
-  return {rule.columns.size() == 2 ? ReasonKind::both_columns : ReasonKind::several_columns, lead};
+  if (tested.size() > 2) return {ReasonKind::several_columns, lead};
+  return singles ? Cause{ReasonKind::one_column, lead + " (either column alone)"}
+                 : Cause{ReasonKind::both_columns, lead + " (both columns)"};
 }
 
 Cause clear_without_rule(const TableInfo& table, const JudgedGroup& group, const ColumnViews& views,

@@ -13,6 +13,31 @@ namespace {
 
 constexpr std::size_t most_clauses = 4;
 
+/// In the order that reads best: terms of two columns, limits from low to high, then categories.
+void put_in_order(Clause& clause) {
+  std::ranges::stable_sort(clause, {}, [](const Predicate& each) {
+    return std::tuple(!each.has_limit(), each.term == Predicate::Term::column, each.column,
+                      each.other, each.test);
+  });
+}
+
+/// Adds `clause`, or its values to a clause that differs from it in nothing else.
+void add_clause(RowFilter& clauses, Clause clause) {
+  put_in_order(clause);
+  for (Clause& earlier : clauses) {
+    const auto [own, other] = std::ranges::mismatch(clause, earlier);
+    if (clause.size() != earlier.size() || own == clause.end() || own->column != other->column)
+      continue;
+    if (own->test != Predicate::Test::in || other->test != own->test ||
+        !std::equal(own + 1, clause.end(), other + 1))
+      continue;
+    std::ranges::copy(own->values, std::back_inserter(other->values));
+    std::ranges::sort(other->values);
+    return;
+  }
+  clauses.push_back(std::move(clause));
+}
+
 /// Adds clauses for the members that are left, while they are worth their words.
 FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indices& terms) {
   const ContrastTable& table = search.table();
@@ -20,15 +45,17 @@ FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indice
   Contest contest{search.gain(), left.counts()};
   FoundRule rule;
   while (rule.clauses.size() < most_clauses && !left.members.empty()) {
-    const FoundClause found = search.best_clause(left, contest, terms);
-    if (found.clause.empty()) break;
+    const FoundClause found = search.best_clause(
+        left, contest, terms, rule.clauses.empty() ? group.start : std::span<const Condition>());
+    if (found.conditions.empty()) break;
     const FoundRule more = rule.clauses.empty()
                                ? with_limits_by_category(found, table, left, contest, group.columns)
-                               : FoundRule{{found.clause}, found.price};
+                               : FoundRule{{found.clause()}, found.price()};
     for (const Clause& clause : more.clauses) {
       left = left.without(left.passing(clause, table.views()));
-      rule.clauses.push_back(clause);
+      add_clause(rule.clauses, clause);
     }
+    if (rule.leading_clauses == 0) rule.leading_clauses = more.clauses.size();
     rule.price += more.price;
     contest.matched = rule.passing = contest.all - left.counts();
     if (RuleSearch::worth(contest, {left.members.size(), 0}, least_saving, 1) <=
@@ -47,10 +74,22 @@ Indices passing_any(const RowFilter& clauses, const ContrastTable& table, const 
   return sorted_distinct(std::move(passing));
 }
 
+/// Drops a rule's last clause if the few members that need it have another group's cause as well.
+void drop_borrowed_clause(const ContrastTable& table, const Indices& members, std::span<FoundRule> rules, FoundRule& rule) {
+  if (rule.clauses.size() <= rule.leading_clauses) return;
+  const RowFilter shorter(rule.clauses.begin(), rule.clauses.end() - 1);
+  const Indices needing = RowLists{rows_passing(rule.clauses.back(), table.views(), members)}.without({passing_any(shorter, table, members)}).members;
+  RowFilter others;
+  for (const FoundRule& other : rules) {
+    if (&other != &rule) others.insert(others.end(), other.clauses.begin(), other.clauses.end());
+  }
+  if (4 * needing.size() <= members.size() && 4 * passing_any(others, table, needing).size() >= 3 * needing.size())
+    rule.clauses = shorter;
+}
+
 bool is_beyond_chance(const RuleSearch& search, const FoundRule& rule) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
-  const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(),
-                          rule.passing.ordinary};
+    const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(), passing_any(rule.clauses, search.table(), all.ordinary).size()};
   return search.gain()(passing, all.counts()) >= rule.price + least_saving &&
          is_marked(passing, all.counts());
 }
@@ -102,11 +141,13 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   std::vector<Indices> terms;
   for (const RuleRequest& group : groups)
     terms.push_back(search.terms_for(group.members, group.columns, group.hints));
+  std::vector<FoundRule> found(groups.size());
+  engine.for_each_job(groups.size(), [&](std::size_t k) { found[k] = cover(search, groups[k], terms[k]); });
+  for (std::size_t k = 0; k < groups.size(); ++k) drop_borrowed_clause(search.table(), groups[k].members, found, found[k]);
+
   std::vector<GroupRule> rules(groups.size());
-  engine.for_each_job(groups.size(), [&](std::size_t k) {
-    const FoundRule found = cover(search, groups[k], terms[k]);
-    rules[k] = {found.clauses, is_beyond_chance(search, found),
-                passing_any(found.clauses, search.table(), groups[k].members)};
+  parallel_for(groups.size(), [&](std::size_t k) {
+    rules[k] = {found[k].clauses, is_beyond_chance(search, found[k]), passing_any(found[k].clauses, search.table(), groups[k].members)};
     add_columns(symptoms, groups[k].members, flags, rules[k]);
   });
   return rules;
@@ -115,11 +156,11 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
   const Contest contest{search.gain(), all.counts()};
-  const FoundClause found = search.best_clause(all, contest, search.terms_of(columns), 1);
+  const FoundClause found = search.best_clause(all, contest, search.terms_of(columns), {}, 1);
   const bool holds = 10 * found.passing.members >= 9 * all.members.size() &&
                      10 * found.passing.ordinary <= all.ordinary.size() &&
-                     contest.gain_of(found.passing) >= found.price + least_saving;
-  return holds ? RowFilter{found.clause} : RowFilter();
+                     contest.gain_of(found.passing) >= found.price() + least_saving;
+  return holds ? RowFilter{found.clause()} : RowFilter();
 }
 
 }  // namespace lpexplain

@@ -11,7 +11,8 @@ namespace lpexplain {
 struct RuleRequest {
   Indices members;
   std::vector<ColumnNumber> columns;
-  std::vector<ColumnNumber> hints;  ///< Those of `columns` that other evidence blames.
+  std::vector<ColumnNumber> hints;   ///< Those of `columns` that other evidence blames.
+  std::span<const Condition> start;  ///< A clause that most members pass, if one is known.
 };
 
 struct GroupRule {

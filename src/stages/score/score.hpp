@@ -10,8 +10,8 @@
 
 namespace lpexplain {
 
-/// Trees for the pairs that are close. They cut the noise of 100 trees to a third.
-inline constexpr std::size_t close_call_trees = 800;
+/// Trees for the pairs that are close. They halve the noise of 100 trees.
+inline constexpr std::size_t close_call_trees = 400;
 inline constexpr std::size_t most_close_pairs = 24;
 
 /// The model and the forests that a method takes.

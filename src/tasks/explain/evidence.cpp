@@ -35,17 +35,10 @@ RowBlocks find_blocks(const Engine& engine, const OrdinaryModel& model, const Ta
                       const PairEvidence& pairs, const Symptoms& symptoms,
                       std::span<const Combination> known) {
   const float alone = pairs.controls.at_best().tail(0.02).bar;
+  const std::vector<bool> unexplained = find_unexplained(symptoms, known);
   Indices wanted = count_to(sample.rows.size());
   std::erase_if(wanted, [&](std::int32_t outlier) {
-    const auto in_one_column = [&](ColumnNumber column) {
-      return symptoms.in(column)[outlier].contrast >= plain_strength;
-    };
-    return pairs.scores.best()[outlier] > alone + KNOB("BAL", 0) ||
-           std::ranges::any_of(known,
-                               [&](const Combination& each) {
-                                 return each.strengths[outlier] >= plain_strength;
-                               }) ||
-           std::ranges::any_of(symptoms.columns, in_one_column);
+    return !unexplained[outlier] || pairs.scores.best()[outlier] > alone;
   });
   RowBlocks blocks(sample.rows.size());
   if (wanted.empty()) return blocks;

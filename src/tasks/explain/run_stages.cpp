@@ -38,6 +38,20 @@ std::vector<T> joined(std::vector<T> first, std::vector<T> second) {
   return first;
 }
 
+/// Each outlier's best pair, if few ordinary rows score as high in theirs.
+std::vector<std::optional<ColumnPair>> best_pairs(const Job& job) {
+  std::vector<std::optional<ColumnPair>> best;
+  if (job.pairs == nullptr) return best;
+  const auto& [scores, controls, percentiles, witnesses] = *job.pairs;
+  const float bar = controls.at_best().tail(KNOB("BP", 0.5)).bar;
+  for (std::size_t k = 0; k < scores.outliers(); ++k) {
+    best.emplace_back();
+    if (scores.best()[k] > bar)
+      best[k] = job.columns_of(percentiles.pairs[scores.top_pairs()(k, 0)]);
+  }
+  return best;
+}
+
 struct FoundGroups {
   Grouping groups;
   std::vector<Combination> combinations;
@@ -61,14 +75,14 @@ FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* co
   if (contrast != nullptr) {
     const Progress progress(engine.context, "cover");
     found.combinations = cover_with_clauses(engine.context, contrast->search, symptoms, columns,
-                                            options.groups.most);
+                                            best_pairs(job), options.groups.most);
     progress.finish();
   }
   if (pairs != nullptr) {
     const Progress progress(engine.context, "crowds");
-    found.combinations =
-        joined(std::move(found.combinations),
-               crowds_in_plots(*pairs, proposals.groupings, symptoms, sample.usable.columns));
+    std::vector<Combination> crowds = crowds_in_plots(*pairs, proposals.groupings, symptoms,
+                                                      sample.usable.columns, found.combinations);
+    found.combinations = joined(std::move(found.combinations), std::move(crowds));
     progress.finish();
     if (options.uses(Step::blocks))
       found.blocks = find_blocks(engine, model, sample, *pairs, symptoms, found.combinations);
@@ -83,17 +97,16 @@ FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* co
   return found;
 }
 
-/// The columns of the combination that most of `members` are in, if any.
-std::vector<ColumnNumber> shared_columns(std::span<const Combination> combinations,
-                                         const Indices& members) {
-  std::vector<ColumnNumber> columns;
+/// The combination that most of `members` are in. Null if there is none.
+const Combination* shared_by(std::span<const Combination> combinations, const Indices& members) {
+  const Combination* shared = nullptr;
   float most = plain_strength * static_cast<float>(members.size()) / 2;
   for (const Combination& each : combinations) {
     float sum = 0;
     for (const std::int32_t member : members) sum += each.strengths[member];
-    if (sum > most) std::tie(most, columns) = std::pair(sum, each.columns);
+    if (sum > most) std::tie(most, shared) = std::pair(sum, &each);
   }
-  return columns;
+  return shared;
 }
 
 /// Stage 8, and the verdicts of all evidence together. Without `contrast`, a rule only words what
@@ -106,7 +119,11 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   std::vector<RuleRequest> requests;
   std::vector<ColumnNumber> plotted;
   for (Indices& members : found.groups.members()) {
-    RuleRequest request{members, {}, shared_columns(found.combinations, members)};
+    RuleRequest request{members};
+    if (const Combination* const shared = shared_by(found.combinations, members)) {
+      request.hints = shared->columns;
+      request.start = shared->conditions;
+    }
     JudgedGroup& group = judged.groups.emplace_back(JudgedGroup{std::move(members)});
     if (contains(found.blocks, request.hints)) group.block = request.hints;
     if (plots != nullptr) {

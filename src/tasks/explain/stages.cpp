@@ -163,7 +163,7 @@ Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates
     const Symptoms symptoms = symptoms_by_percentile(percentiles, columns);
     const std::vector<Combination> crowds =
         crowds_in_plots({ranked, controls, percentiles, row_kinds(scores.unscaled).first_rows},
-                        groupings, symptoms, columns);
+                        groupings, symptoms, columns, {});
     labels =
         refine_groups(engine, options.groups,
                       make_fingerprints(symptoms, columns, crowds, options.uses(Step::regroup)),
