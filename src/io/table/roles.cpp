@@ -51,7 +51,11 @@ class RoleAssigner {
   void assign(std::size_t column) {
     ColumnWish wish = wishes_[column];
     const bool admitted = wish.admits(options_);
-    if (column == described_) wish.state(names_[column], ColumnType::category);
+    // To count by free text, an id or a date is not to ask for it with every row, or in a model.
+    const ColumnType guessed = types_[column].type;
+    const bool is_carried = guessed == ColumnType::number || guessed == ColumnType::category;
+    if (column == described_ && (is_carried || wish.asked_for))
+      wish.state(names_[column], ColumnType::category);
     const std::optional<ColumnType> type = wish.type_in_use(types_[column]);
     if (!admitted || !type) {
       leave_out(column);
