@@ -7,6 +7,7 @@
 
 #include "bayes/tokens.hpp"
 #include "data/booleans.hpp"
+#include "data/no_break_space.hpp"
 
 namespace lpexplain {
 
@@ -107,7 +108,9 @@ std::string Multinomial::usual_form(std::string_view token) const {
   if (const auto flag = as_boolean(token); flag && kind_ == ColumnKind::category)
     return std::string(*flag);
   const bool is_ascii = std::ranges::all_of(token, [](char c) { return (c & 0x80) == 0; });
-  return is_ascii || kind_ == ColumnKind::text ? std::string(token) : composed(token);
+  if (is_ascii || kind_ == ColumnKind::text) return std::string(token);
+  std::string room;
+  return composed(kind_ == ColumnKind::category ? with_plain_spaces(token, room) : token);
 }
 
 std::uint32_t Multinomial::id_of(std::string_view token) const {

@@ -52,7 +52,7 @@ class Multinomial {
     std::uint64_t total = 0;
   };
 
-  /// Some programs store an accent apart from its letter, or write TRUE. The category is the same.
+  /// A category is the same with an accent apart from its letter, a no-break space, or as TRUE.
   [[nodiscard]] std::string usual_form(std::string_view token) const;
   [[nodiscard]] std::uint32_t id_of(std::string_view token) const;
   [[nodiscard]] double log_numerator(std::uint64_t count) const;

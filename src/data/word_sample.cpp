@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <string>
+
+#include "data/no_break_space.hpp"
 
 namespace lpexplain {
 
@@ -10,7 +13,8 @@ void WordSample::add(std::string_view cell) {
   if (!has_all_first()) {
     // The start of a cell shows a sentence, and a byte counts on vectors.
     std::uint8_t spaces = 0;
-    for (const char c : cell.substr(0, 128))
+    std::string room;
+    for (const char c : with_plain_spaces(cell.substr(0, 128), room))
       spaces = static_cast<std::uint8_t>(spaces + (c == ' ' ? 1 : 0));
     first.push_back({hash, spaces});
   }

@@ -124,6 +124,14 @@ TEST(BayesTable, ACategoryIsTheSameWithItsAccentApart) {
   EXPECT_EQ(predicted_csv(classifier, apart), predicted_csv(classifier, joined));
 }
 
+TEST(BayesTable, ACategoryIsTheSameWithANoBreakSpace) {
+  const MemoryRecords plain({"x", "y"}, {{"New York", "a"}, {"Oslo", "b"}});
+  const MemoryRecords copied({"x", "y"}, {{"New\u00A0York", "a"}, {"Oslo", "b"}});
+  const NaiveBayes classifier = train_bayes(plain, {.label = "y"}).classifier;
+  EXPECT_EQ(train_bayes(copied, {.label = "y"}).classifier.to_json(), classifier.to_json());
+  EXPECT_EQ(predicted_csv(classifier, copied), predicted_csv(classifier, plain));
+}
+
 TEST(BayesTable, ABooleanIsTheSameInAnyLetterCase) {
   const MemoryRecords upper({"x", "y"}, {{"TRUE", "a"}, {"FALSE", "b"}});
   const MemoryRecords lower({"x", "y"}, {{"true", "a"}, {"false", "b"}});

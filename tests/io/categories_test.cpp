@@ -39,6 +39,14 @@ TEST(Categories, NumbersAreOneValueHoweverSpelledButKeepTheirZeros) {
             (Strings{"3.1", "3.10"}));
 }
 
+TEST(Categories, ANoBreakSpaceIsASpace) {
+  EXPECT_EQ(read_bytes("site,kg\nNew\u00A0York\u00A0City,1.5\nNew York City\u00A0,0.5\n")
+                .categories.at(0),
+            Strings(2, "New York City"));
+  EXPECT_THAT(read_bytes("note,kg\nat\u00A0the\u00A0door,1.5\nnot\u00A0at\u00A0home,0.5\n").skipped,
+              ElementsAre("note: text"));
+}
+
 TEST(Categories, OptionsChooseThem) {
   const auto categories = [](const ColumnOptions& columns) {
     return read_bytes(orders, {.columns = columns}).info.categories;
@@ -76,6 +84,12 @@ TEST(Categories, TheDescribedColumnIsReadEvenIfItIsNotInUse) {
   expect({.ignore = {"code"}, .describe = "code"}, {"site", "paid"}, codes);
   expect({.features = {"kg"}, .describe = "code"}, {}, codes);
   expect({.describe = "outlier"}, {"site", "paid"}, {"0", "1", "0", "0"});
+  expect({.describe = "order_id"}, {"site", "paid"}, {"1", "2", "3", "4"});
+  EXPECT_EQ(read_bytes(orders, {.columns = {.describe = "order_id"}}).info.id_column, "order_id");
+  const Strings notes{"left at the door", "given to a neighbour", "nobody was at home",
+                      "the bell is broken"};
+  expect({.describe = "note"}, {"site", "paid"}, notes);
+  expect({.categories = {"note"}, .describe = "note"}, {"site", "paid", "note"}, notes);
 }
 
 TEST(Categories, WordsThatMerelyDifferDoNotNameTheRows) {

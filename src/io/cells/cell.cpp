@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "data/no_break_space.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -22,7 +23,6 @@ std::uint64_t lengths_of_words(char first) {
 }  // namespace
 
 std::string_view trim_blanks(std::string_view text) {
-  constexpr std::string_view no_break_space = "\u00A0";
   while (true) {
     text = trim(text);
     if (text.starts_with(no_break_space)) {

@@ -7,6 +7,7 @@
 #include "base/ascii.hpp"
 #include "data/booleans.hpp"
 #include "data/category_coder.hpp"
+#include "data/no_break_space.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -51,8 +52,9 @@ double BlockParser::value(const BlockView& block, std::size_t row, Field field) 
 std::string_view BlockParser::category(const BlockView& block, std::size_t row, CategoryField field,
                                        std::string& room) const {
   using ByValue = CategoryField::ByValue;
-  const std::string_view text = trim_blanks(block.text(row, field.column, room));
-  if (reader_.is_missing(text)) return {};
+  const std::string_view written = trim_blanks(block.text(row, field.column, room));
+  if (reader_.is_missing(written)) return {};
+  const std::string_view text = with_plain_spaces(written, room);
   if (const auto flag = as_boolean(text)) return *flag;
   // Bare digits stay, or a postcode would lose its zeros and a long code its end.
   if (field.by_value == ByValue::none ||
