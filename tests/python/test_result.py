@@ -109,6 +109,7 @@ def test_pickles_of_version_1_still_load():
     assert result.assign([[0, 9, 0]]).labels.tolist() == [1]
     assert forest.score_samples([[0, 9, 0]]) == pytest.approx(expected["score"])
     assert classifier.predict([[0, 9, 0]]).tolist() == [True]
+    assert classifier.columns_ == ["number"] * 3
 
 
 def test_a_pickle_from_a_later_release_says_so(result):

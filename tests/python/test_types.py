@@ -100,6 +100,12 @@ def test_the_frame_has_the_categories_in_use(orders):
     assert pickle.loads(pickle.dumps(result)).to_frame().equals(frame)
 
 
+def test_the_frames_names_all_differ(orders):
+    frame = lpexplain.explain(orders.assign(group="a", group_input="b")).to_frame()
+    assert frame.columns.is_unique
+    assert frame[["group_input_input", "group_input"]].iloc[0].tolist() == ["a", "b"]
+
+
 def test_a_file_and_a_frame_give_the_same_cells(orders, run, command):
     orders.to_csv("orders.csv", index=False)
     lpexplain.explain(orders, category="depot").save_csv("ours.csv")

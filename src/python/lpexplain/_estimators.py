@@ -241,6 +241,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         earlier: dict[str, Any] = {"numbers": None}
         if "classifier_" in state and "_positions" not in state:
             earlier["_positions"] = list(range(state["n_features_in_"]))
+            earlier["columns_"] = [kind.name for kind in state["classifier_"].types]
         super().__setstate__(earlier | state)
 
     def fit(self, X: Any, y: Any) -> Self:

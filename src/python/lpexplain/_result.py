@@ -158,9 +158,13 @@ class Result:
         for name, (levels, codes) in self._native.categories().items():
             coded = pandas.Categorical.from_codes(codes, pandas.Index(levels, dtype=str))
             cells[name] = coded.reorder_categories(sorted(levels))
-        own = pandas.DataFrame(cells, frame.index)
-        own.columns = [f"{name}_input" if name in frame else name for name in cells]
-        return pandas.concat([frame, own], axis=1)
+        own: dict[str, Any] = {}
+        for name, column in cells.items():
+            free = name
+            while free in frame or free in own or (free != name and free in cells):
+                free += "_input"
+            own[free] = column
+        return pandas.concat([frame, pandas.DataFrame(own, frame.index)], axis=1)
 
     def plot(self, groups: int | Iterable[int] | None = None, plots: int | None = None) -> Figure:
         """Draws a row of up to `plots` plots for each of `groups`, by id, with matplotlib."""
