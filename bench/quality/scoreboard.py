@@ -26,7 +26,7 @@ METHODS: dict[str, Options] = {
     "paper": ("--method", "paper"),
     "lookout": ("--method", "lookout", "--plots", "8"),  # Enough for every planted group.
 }
-STEPS = ("insertion", "warp", "sharpen", "embed", "cluster", "refine", "stories", "weights")
+STEPS = ("insertion", "warp", "sharpen", "embed", "cluster", "refine", "regroup", "weights")
 LAMBDAS = ("1", "3", "5", "10")
 REAL_TABLES = PAPER_TABLES | HELD_OUT_TABLES
 

@@ -74,7 +74,7 @@ std::string_view row_status_name(RowStatus status);
 
 /// A new row, described as an outlier of an explanation is. `clear` is whether it is odd.
 /// `shown_pair` is its group's plot, or without a group its `best_pair`. If missing values leave it
-/// no pair, it is ordinary and has no `clear`.
+/// no pair, it is ordinary and has no `clear`. `reason.columns` count in the model's `features`.
 struct Assignment : Outlier {
   RowStatus status = RowStatus::ordinary;  ///< `group` counts only if this is `known`.
   std::optional<double> probability;       ///< Of `group`, among the groups that cover the row.

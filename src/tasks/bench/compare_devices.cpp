@@ -97,7 +97,7 @@ struct BenchJob {
   }
 
   /// Every row gets a score in every pair, so only a part of the table is assigned: outliers, to
-  /// test the groups' claims, and ordinary rows.
+  /// test what the groups cover, and ordinary rows.
   void compare_assign(const Explanation& explanation, DeviceComparison& result) const {
     constexpr std::size_t most_cells = std::size_t{1} << 23;
     const std::size_t of_each =
