@@ -18,7 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 bool is_plot_name(const std::string& name) {
-  return ::fnmatch("group-[0-9]*-plot-[0-9]*.svg", name.c_str(), 0) == 0;
+  return ::fnmatch("group-[0-9]*-plot-[0-9]*.svg", name.c_str(), 0) == 0 ||
+         ::fnmatch("group-[0-9]*-cause-[0-9]*.svg", name.c_str(), 0) == 0;
 }
 
 bool has_file(const std::vector<NamedFile>& files, const std::string& name) {

@@ -87,6 +87,7 @@ inline nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
 void bind_tables(nb::module_& module);
+void bind_pictures(nb::module_& module);
 void bind_results(nb::module_& module);
 void bind_forest(nb::module_& module);
 void bind_classifier(nb::module_& module);

@@ -97,7 +97,7 @@ void bind_result(nb::module_& module) {
       .def(
           "html", [](const Result& r) { return to_html(r.explanation, {}, r.edge); }, without_gil)
       .def(
-          "scatters", [](const Result& r) { return to_scatters(r.explanation, r.edge); },
+          "pictures", [](const Result& r) { return to_pictures(r.explanation, r.edge); },
           without_gil)
       .def(
           "svg",
@@ -151,31 +151,6 @@ void bind_result(nb::module_& module) {
              [](const nb::bytes& bytes) { return Result{load_explanation(view_of(bytes))}; });
 }
 
-void bind_scatter(nb::module_& module) {
-  const auto each = [](std::function<double(double)> ScatterAxis::*map) {
-    return [map](const ScatterAxis& axis, const ListIn<double>& values) {
-      std::vector<double> mapped = to_vector(values);
-      std::ranges::transform(mapped, mapped.begin(), axis.*map);
-      return to_numpy(std::move(mapped));
-    };
-  };
-  nb::class_<ScatterAxis>(module, "ScatterAxis")
-      .def_ro("feature", &ScatterAxis::feature)
-      .def_ro("jittered", &ScatterAxis::jittered)
-      .def_ro("linear", &ScatterAxis::linear)
-      .def_ro("ticks", &ScatterAxis::ticks)
-      .def_ro("tick_labels", &ScatterAxis::tick_labels)
-      .def("position", each(&ScatterAxis::position))
-      .def("value_at", each(&ScatterAxis::value_at))
-      .def("ordinary", [](const ScatterAxis& axis) { return to_numpy(axis.ordinary); })
-      .def("outliers", [](const ScatterAxis& axis) { return to_numpy(axis.outliers); });
-  nb::class_<Scatter>(module, "Scatter")
-      .def_ro("group", &Scatter::group)
-      .def_ro("x", &Scatter::x)
-      .def_ro("y", &Scatter::y)
-      .def("rule", [](const Scatter& scatter) { return to_numpy(scatter.rule); });
-}
-
 struct Assigned {
   std::string json, summary, html;
   std::vector<std::int64_t> groups;  ///< A known group's id, 0 for ordinary and -1 for new.
@@ -225,7 +200,7 @@ void bind_model(nb::module_& module) {
 }  // namespace
 
 void bind_results(nb::module_& module) {
-  bind_scatter(module);
+  bind_pictures(module);
   bind_model(module);
   bind_result(module);
 }

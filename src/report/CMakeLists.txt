@@ -19,6 +19,7 @@ lpexplain_sources(lpexplain
   bayes_summary.cpp
   bench_output.cpp
   canvas.cpp
+  charts.cpp
   csv.cpp
   density.cpp
   json.cpp
@@ -33,9 +34,13 @@ lpexplain_sources(lpexplain
   plotter.cpp
   repeated_points.cpp
   rule_drawing.cpp
+  rule_region.cpp
   scatter.cpp
+  scope.cpp
+  shares.cpp
   sparse_edge.cpp
   summary.cpp
   svg_files.cpp
   timeline.cpp
+  view.cpp
   wording.cpp)

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <set>
+#include <utility>
 
+#include "base/lists.hpp"
 #include "base/number_text.hpp"
 
 namespace lpexplain {
@@ -23,15 +24,17 @@ constexpr std::size_t most_levels = 32;
 double half_gap(double low, double high) { return high / 2 - low / 2; }
 
 /// Empty if there are more than `most_levels`.
-std::set<double> distinct_values(std::span<const double> ordinary, std::span<const double> others) {
-  std::set<double> levels;
+std::vector<double> distinct_values(std::span<const double> ordinary,
+                                    std::span<const double> others) {
+  std::vector<double> levels;
   for (const std::span<const double> values : {ordinary, others}) {
     for (const double value : values) {
-      if (!std::isnan(value)) levels.insert(value);
-      if (levels.size() > most_levels) return {};
+      if (contains(levels, value) || std::isnan(value)) continue;
+      if (levels.size() == most_levels) return {};
+      levels.push_back(value);
     }
   }
-  return levels;
+  return sorted_distinct(std::move(levels));
 }
 
 /// Some of the first values, with no value more than a few times: a heap of equal values, such as
@@ -106,7 +109,7 @@ Axis::Axis(std::span<const double> ordinary, std::span<const double> others) {
   }
   fit(low, high, axis_padding);
 
-  const std::set<double> levels = distinct_values(ordinary, others);
+  const std::vector<double> levels = distinct_values(ordinary, others);
   if (levels.empty() || ordinary.size() + others.size() < 8 * levels.size()) return;
   double gap = 0.15, previous = -1;
   for (const double level : levels) {
@@ -115,6 +118,7 @@ Axis::Axis(std::span<const double> ordinary, std::span<const double> others) {
   }
   if (gap < 0.03) return;
   jitter_ = 0.3 * gap;
+  levels_ = levels;
   fit(low, high, axis_padding + jitter_ / 2);
 }
 

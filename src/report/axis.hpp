@@ -25,6 +25,8 @@ class Axis {
   [[nodiscard]] bool is_linear() const { return linear_; }
   /// How far to scatter points each way, as the column has few distinct values. Else 0.
   [[nodiscard]] double jitter() const { return jitter_; }
+  /// Those distinct values, ascending. Empty without jitter.
+  [[nodiscard]] std::span<const double> levels() const { return levels_; }
   [[nodiscard]] std::vector<Tick> ticks() const;
 
  private:
@@ -39,6 +41,7 @@ class Axis {
   double start_ = 0;
   double per_unit_ = 1;
   double jitter_ = 0;
+  std::vector<double> levels_;
 };
 
 }  // namespace lpexplain

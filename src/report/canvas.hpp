@@ -32,6 +32,7 @@ inline int y_at(double position) {
 struct Spot {
   int x = 0;
   int y = 0;
+  bool operator==(const Spot&) const = default;
 };
 
 enum class Side { horizontal, vertical };

@@ -13,6 +13,7 @@ namespace lpexplain {
 struct LabelSite {
   Spot spot;
   int direction = 1;
+  bool operator==(const LabelSite&) const = default;
 };
 
 /// Puts each label of a plot where it hides the fewest points and no other label.

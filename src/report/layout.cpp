@@ -39,11 +39,11 @@ const ColumnLayout& Layout::operator[](ColumnNumber column) {
       ColumnLayout{axis, place_values(axis, ordinary, random), place_values(axis, others, random)});
 }
 
-std::string Layout::draw_axis_of(ColumnNumber column, Side side) {
+std::string Layout::draw_axis_of(ColumnNumber column, Side side, bool with_dots) {
   const Axis& axis = (*this)[column].axis;
-  const char* remark = !axis.is_linear()   ? "(log-like scale)"
-                       : axis.jitter() > 0 ? "(jittered)"
-                                           : "";
+  const char* remark = !axis.is_linear()                ? "(log-like scale)"
+                       : with_dots && axis.jitter() > 0 ? "(jittered)"
+                                                        : "";
   return draw_axis(side, axis.ticks(), data_.table.name_of(column), remark);
 }
 

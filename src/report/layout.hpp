@@ -21,15 +21,23 @@ struct ColumnLayout {
 /// Lays out each column once, when first asked, so that it has one range in all plots.
 class Layout {
  public:
-  explicit Layout(const PlotData& data) : data_(data), columns_(data.table.features.size()) {}
+  explicit Layout(const PlotData& data)
+      : data_(data),
+        columns_(data.table.features.size()),
+        describer_(data.ordinary, data.table.features) {}
 
   const ColumnLayout& operator[](ColumnNumber column);
 
-  std::string draw_axis_of(ColumnNumber column, Side side);
+  std::string draw_axis_of(ColumnNumber column, Side side, bool with_dots = true);
+
+  std::optional<UsualRange> usual_range(ColumnNumber column) {
+    return describer_.usual_range(column);
+  }
 
  private:
   const PlotData& data_;
   std::vector<std::optional<ColumnLayout>> columns_;
+  RowDescriber describer_;
 };
 
 }  // namespace lpexplain

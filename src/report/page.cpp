@@ -20,6 +20,8 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
+constexpr std::size_t most_changes_on_page = 6;
+
 /// The more plots, the fewer dots each gets, so that the page stays small enough to send.
 std::size_t dots_for_each(std::size_t plots) {
   return std::clamp<std::size_t>(36'000 / std::max<std::size_t>(plots, 1), 240, 2400);
@@ -56,6 +58,17 @@ std::string script_json(const Json& value) {
     }
   }
   return text;
+}
+
+std::string view_box(int height) { return fmt::format("0 0 {} {}", canvas::width, height); }
+
+/// Four flags to a digit, the first in its lowest bit.
+std::string hex_flags(std::span<const std::uint8_t> flags) {
+  std::string digits((flags.size() + 3) / 4, 0);
+  for (std::size_t k = 0; k < flags.size(); ++k)
+    digits[k / 4] = static_cast<char>(digits[k / 4] | flags[k] << k % 4);
+  for (char& digit : digits) digit = "0123456789abcdef"[static_cast<unsigned char>(digit)];
+  return digits;
 }
 
 Json notes_of(const TableInfo& table, Note::Level level) {
@@ -99,16 +112,21 @@ class PageBuilder {
     if (data_.rows.empty()) return page;
 
     Json shown = Json::array(), unclear = Json::array();
+    std::int64_t unclear_rows = 0;
     for (std::size_t k = 0; k < data_.sections.size(); ++k) {
+      if (data_.sections[k].clear == false) unclear_rows += std::ssize(data_.sections[k].rows);
       (data_.sections[k].clear == false ? unclear : shown).push_back(section(k));
     }
     Json spare = Json::array();
-    while (!undrawn_.empty()) spare.push_back(figure(*undrawn_.begin()));
+    while (!undrawn_.empty()) {
+      const PlotKey key = *undrawn_.begin();
+      spare.push_back(figure(key.section, View::of(key.pair)));
+    }
 
     Json& body = page["body"];
     body["has_contents"] = shown.size() > 2;
     body["groups"] = std::move(shown);
-    body["unclear_count"] = unclear.empty() ? "" : count_text(std::ssize(unclear), "group");
+    body["unclear_count"] = unclear.empty() ? "" : count_text(unclear_rows, "row");
     body["unclear_groups"] = std::move(unclear);
     body["spare_figures"] = std::move(spare);
     body["timeline"] = timeline_part(data_);
@@ -125,7 +143,7 @@ class PageBuilder {
     const Cause& headline = text_.headline;
     return {{"title", text_.title},
             {"style", std::string(assets::page_css).append(assets::plot_css)},
-            {"view_box", fmt::format("0 0 {} {}", canvas::width, canvas::height)},
+            {"view_box", view_box(canvas::height)},
             {"warnings", notes_of(data_.table, Note::Level::warning)},
             {"opening", text_.opening},
             {"details", details},
@@ -133,12 +151,20 @@ class PageBuilder {
              headline.text.empty() ? Json() : reason_part(data_, headline, data_.rows.size())}};
   }
 
-  Json figure(PlotKey key) {
-    undrawn_.erase(key);
-    DrawnPlot plot = plotter_.draw(key);
-    return {{"name", plot_name(key)},
-            {"description",
-             data_.sections[key.section].title + ": " + pair_phrase(data_.table, key.pair)},
+  Json figure(std::size_t index, const View& view) {
+    const Section& section = data_.sections[index];
+    const Scope scope(data_, section, view);
+    DrawnPlot plot = plotter_.draw(section, view, scope);
+    std::string name;
+    if (view.kind == Picture::Kind::scatter) {
+      name = plot_name({index, view.pair()});
+      if (view.given.empty()) undrawn_.erase({index, view.pair()});
+    }
+    return {{"name", name},
+            {"shown", view.given.empty() ? "" : hex_flags(scope.outliers)},
+            {"view_box", view_box(plot.height)},
+            {"description", section.title + ": " + view_phrase(data_.table, view)},
+            {"scope", scope.sentence},
             {"drawing", std::move(plot.drawing)},
             {"caveat", plot.caveat}};
   }
@@ -146,8 +172,8 @@ class PageBuilder {
   Json section(std::size_t index) {
     const Section& section = data_.sections[index];
     Json first, others = Json::array(), example;
-    for (const ColumnPair& pair : section.plots) {
-      (first.is_null() ? first : others.emplace_back()) = figure({index, pair});
+    for (const View& view : section.views()) {
+      (first.is_null() ? first : others.emplace_back()) = figure(index, view);
     }
     if (section.has_example()) {
       const std::size_t typical = typical_member(data_, section);
@@ -161,6 +187,7 @@ class PageBuilder {
             {"title", section.title},
             {"size", count_text(std::ssize(section.rows), "row")},
             {"reason", reason_part(data_, section.cause, section.rows.size())},
+            {"changes", changes_phrase(data_, section, most_changes_on_page)},
             {"described", described_phrase(data_.table, section.described)},
             {"example", example},
             {"first_figure", std::move(first)},
@@ -195,7 +222,9 @@ std::string render_page(const PlotData& plots, const PageText& text) {
 std::string to_html(const Explanation& explanation, const PageOptions& options,
                     const SparseEdge& edge) {
   const PlotData data = PlotData::of(explanation, edge, options.group_titles);
-  const std::vector usual_opening{outliers_sentence(explanation), groups_sentence(explanation)};
+  std::vector usual_opening{outliers_sentence(explanation), groups_sentence(explanation),
+                            unexplained_sentence(explanation)};
+  std::erase(usual_opening, "");
   return render_page(data, {options.title,
                             options.opening.empty() ? usual_opening : options.opening,
                             columns_sentence(explanation, 100),

@@ -12,6 +12,14 @@
 
 namespace lpexplain {
 
+std::vector<View> Section::views() const {
+  std::vector<View> all = cause_views;
+  for (const ColumnPair& pair : plots) {
+    if (!contains(all, View::of(pair))) all.push_back(View::of(pair));
+  }
+  return all;
+}
+
 PlotData PlotData::of(const Explanation& explanation, const SparseEdge& edge,
                       std::span<const std::string> titles) {
   PlotData data{explanation.table,
@@ -27,6 +35,7 @@ PlotData PlotData::of(const Explanation& explanation, const SparseEdge& edge,
     Section section{index < titles.size() ? titles[index] : fmt::format("Group {}", index + 1),
                     group.reason, group.clear};
     section.described = group.described;
+    if (group.clear == true) section.cause_views = views_of(group.reason, explanation.table);
     for (const Plot& plot : group.plots)
       section.plots.push_back(explanation.columns_of(plot.features));
     for (const Selection& other : explanation.alternatives) {
@@ -50,10 +59,17 @@ void PlotData::add(ShownRow row) {
   rows.push_back(row);
 }
 
+std::span<const EdgeRow> PlotData::edge_in(const View& view) const {
+  const auto found = edge.find(view.pair());
+  return found != edge.end() && view.given.empty() ? found->second : std::span<const EdgeRow>();
+}
+
 std::set<PlotKey> PlotData::plots_to_draw() const {
   std::set<PlotKey> keys;
   for (std::size_t k = 0; k < sections.size(); ++k) {
-    for (const ColumnPair& pair : sections[k].plots) keys.insert({k, pair});
+    for (const View& view : sections[k].views()) {
+      if (view.kind == Picture::Kind::scatter && view.given.empty()) keys.insert({k, view.pair()});
+    }
     for (const ColumnPair& pair : sections[k].other_plots) keys.insert({k, pair});
   }
   return keys;
@@ -66,7 +82,8 @@ std::size_t typical_member(const PlotData& data, const Section& section) {
     if (std::ranges::any_of(members, wanted)) std::erase_if(members, std::not_fn(wanted));
   };
   prefer([&](std::size_t k) { return outlier(k).clear == true; });
-  prefer([&](std::size_t k) { return data.rows[k].shown == section.plots[0]; });
+  if (!section.plots.empty())
+    prefer([&](std::size_t k) { return data.rows[k].shown == section.plots[0]; });
   if (const std::optional<Rule>& rule = section.cause.rule) {
     const ColumnCopies values(data.values, data.categories, columns_in(rule->clauses));
     const std::vector<std::uint8_t> matches = match_rows(rule->clauses, values.views());

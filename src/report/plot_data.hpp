@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lpexplain/report.hpp"
+#include "report/view.hpp"
 
 namespace lpexplain {
 
@@ -22,10 +23,12 @@ struct Section {
   std::vector<ColumnPair> other_plots;  ///< Those that the page's λ control can put first.
   std::span<const ValueCount> described;
   std::vector<std::size_t> rows;  ///< Positions in PlotData::rows, ascending.
+  std::vector<View> cause_views;  ///< The pictures that its cause calls for.
 
-  [[nodiscard]] bool has_example() const {
-    return clear == true && !plots.empty() && !rows.empty();
-  }
+  [[nodiscard]] bool has_example() const { return clear == true && !rows.empty(); }
+
+  /// `cause_views`, and then those of `plots` that are not among them.
+  [[nodiscard]] std::vector<View> views() const;
 };
 
 struct ShownRow {
@@ -61,6 +64,10 @@ struct PlotData {
   /// Adds a row to a section. `values` must have its values at the same position.
   void add(ShownRow row);
 
+  /// None if the view has conditions, as these rows have only its two values.
+  [[nodiscard]] std::span<const EdgeRow> edge_in(const View& view) const;
+
+  /// The scatter plots of all rows.
   [[nodiscard]] std::set<PlotKey> plots_to_draw() const;
 };
 

@@ -12,6 +12,8 @@
 #include "base/number_text.hpp"
 #include "report/density.hpp"
 #include "report/rule_drawing.hpp"
+#include "report/rule_region.hpp"
+#include "report/shares.hpp"
 
 namespace lpexplain {
 namespace {
@@ -114,11 +116,9 @@ std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint
   return marks;
 }
 
-const Plotter::Backdrop& Plotter::backdrop(ColumnPair pair) {
-  const auto [entry, is_new] = backdrops_.try_emplace(pair);
-  Backdrop& backdrop = entry->second;
-  if (!is_new) return backdrop;
-
+Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
+  Backdrop backdrop;
+  const ColumnPair pair = view.pair();
   const ColumnLayout& x = layout_[pair.first];
   const ColumnLayout& y = layout_[pair.second];
   std::vector<Spot> spots;
@@ -129,14 +129,14 @@ const Plotter::Backdrop& Plotter::backdrop(ColumnPair pair) {
     rows.push_back(row);
   };
   const std::span<const RowNumber> numbers = data_.ordinary_rows;
+  std::vector<std::size_t> sample;
   for (std::size_t k = 0; k < x.ordinary.size(); ++k) {
+    if (scope.ordinary[k] == 0) continue;
+    sample.push_back(k);
     add(spot_at(x.ordinary[k], y.ordinary[k]), numbers.empty() ? 0 : numbers[k]);
   }
-  if (const auto edge = data_.edge.find(pair); edge != data_.edge.end()) {
-    for (const EdgeRow& row : edge->second) {
-      add(spot_at(x.axis.position(row.first), y.axis.position(row.second)), row.row);
-    }
-  }
+  for (const EdgeRow& row : data_.edge_in(view))
+    add(spot_at(x.axis.position(row.first), y.axis.position(row.second)), row.row);
 
   const bool dense = spots.size() > most_without_density;
   if (dense) {
@@ -157,45 +157,70 @@ const Plotter::Backdrop& Plotter::backdrop(ColumnPair pair) {
       fmt::format(R"(<path class="ordinary{}" d="{}" data-rows="{}"/>)", dense ? " fine" : "",
                   strokes(spots, kept, dot_stroke), fmt::join(kept_rows, " "));
 
-  auto sample = count_to<std::size_t>(x.ordinary.size());
   backdrop.repeats = repeats_in(pair, data_.ordinary, sample, 20);
   return backdrop;
 }
 
-DrawnPlot Plotter::draw(PlotKey key) {
-  const ColumnLayout& x = layout_[key.pair.first];
-  const ColumnLayout& y = layout_[key.pair.second];
-  const Section& section = data_.sections[key.section];
-  const std::vector<std::size_t>& members = section.rows;
+DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const Scope& scope) {
+  const ColumnPair pair = view.pair();
+  const ColumnLayout& x = layout_[pair.first];
+  const ColumnLayout& y = layout_[pair.second];
   std::vector<Spot> member_spots, other_spots;
   for (std::size_t k = 0; k < data_.rows.size(); ++k) {
-    const bool member = data_.rows[k].section == key.section;
+    const bool member = &data_.sections[data_.rows[k].section] == &section;
     const std::optional<Spot> spot = spot_at(x.outliers[k], y.outliers[k]);
-    if (spot) (member ? member_spots : other_spots).push_back(*spot);
+    if (spot && scope.outliers[k] != 0) (member ? member_spots : other_spots).push_back(*spot);
   }
-  const Backdrop& ordinary = backdrop(key.pair);
+  Backdrop own;
+  Backdrop& ordinary = view.given.empty() ? backdrops_[pair] : own;
+  if (ordinary.drawing.empty()) ordinary = draw_backdrop(view, scope);
   const std::vector<RepeatedPoint> own_repeats =
-      repeats_in(key.pair, data_.values, members, members.size() <= 10 ? 2 : 3);
+      repeats_in(pair, data_.values, scope.members, scope.members.size() <= 10 ? 2 : 3);
   LabelSpace labels(member_spots);
-  const std::optional<Rule>& rule = section.cause.rule;
   const RuleDrawing limits =
-      rule ? draw_rule(*rule, key.pair, x.axis, y.axis, labels) : RuleDrawing();
+      draw_rule(trace_rule(section.cause, view, data_.table, layout_), labels);
 
   // From the bottom layer to the top.
   DrawnPlot plot{limits.shade};
-  plot.drawing += layout_.draw_axis_of(key.pair.first, Side::horizontal);
-  plot.drawing += layout_.draw_axis_of(key.pair.second, Side::vertical);
+  plot.drawing += layout_.draw_axis_of(pair.first, Side::horizontal);
+  plot.drawing += layout_.draw_axis_of(pair.second, Side::vertical);
   plot.drawing += ordinary.drawing;
   plot.drawing += draw_others(other_spots, std::min(most_dots_ / 4, most_crosses));
   plot.drawing += draw_members(member_spots, most_dots_);
   plot.drawing += limits.lines;
-  plot.drawing += mark_repeats(key.pair, ordinary.repeats, true, labels);
-  plot.drawing += mark_repeats(key.pair, own_repeats, false, labels);
+  plot.drawing += mark_repeats(pair, ordinary.repeats, true, labels);
+  plot.drawing += mark_repeats(pair, own_repeats, false, labels);
   plot.drawing += labels.drawing();
   plot.drawing += draw_legend(section.title, !other_spots.empty());
-  if (const auto lost = std::ssize(members) - std::ssize(member_spots); lost > 0) {
+  return plot;
+}
+
+Chart Plotter::draw_chart(const Section& section, const View& view, const Scope& scope) {
+  const ColumnNumber column = view.columns[0];
+  if (view.kind == Picture::Kind::profile)
+    return draw_profile(profile_lines(data_, section, view, scope, layout_));
+  if (view.kind == Picture::Kind::bars)
+    return draw_bars(count_bars(data_, section, view, scope), data_.table.name_of(column));
+  const Picture::Region rule = trace_rule(section.cause, view, data_.table, layout_);
+  return draw_distributions(count_bins(layout_[column], scope, rule), rule, column, layout_);
+}
+
+DrawnPlot Plotter::draw(const Section& section, const View& view, const Scope& scope) {
+  DrawnPlot plot;
+  if (view.kind == Picture::Kind::scatter) {
+    plot = draw_scatter(section, view, scope);
+  } else {
+    const Chart chart = draw_chart(section, view, scope);
+    plot = {chart.drawing + draw_legend(section.title, false), chart.height};
+    if (view.kind != Picture::Kind::distributions) return plot;
+  }
+  const auto lost = std::ranges::count_if(scope.members, [&](std::size_t row) {
+    return std::isnan(data_.values(row, view.columns.front())) ||
+           std::isnan(data_.values(row, view.columns.back()));
+  });
+  if (lost > 0) {
     plot.caveat = fmt::format("{} of the group's {} cannot be drawn here: a value is missing.",
-                              count_text(lost), count_text(std::ssize(members), "row"));
+                              count_text(lost), count_text(std::ssize(section.rows), "row"));
   }
   return plot;
 }

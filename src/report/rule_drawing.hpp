@@ -2,19 +2,17 @@
 
 #include <string>
 
-#include "lpexplain/cause.hpp"
-#include "report/axis.hpp"
+#include "lpexplain/scatter.hpp"
 #include "report/label_space.hpp"
 
 namespace lpexplain {
 
 struct RuleDrawing {
   std::string shade;  ///< Where rows match. It goes under the points.
-  std::string lines;  ///< The thresholds.
+  std::string lines;  ///< The limits.
 };
 
-/// As much of `rule` as a plot of `pair` can show. Both parts may be empty.
-RuleDrawing draw_rule(const Rule& rule, ColumnPair pair, const Axis& x, const Axis& y,
-                      LabelSpace& labels);
+/// Both parts may be empty.
+RuleDrawing draw_rule(const Picture::Region& region, LabelSpace& labels);
 
 }  // namespace lpexplain

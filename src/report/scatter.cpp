@@ -1,9 +1,12 @@
 #include "lpexplain/scatter.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
+#include <utility>
 
-#include "data/predicate.hpp"
-#include "report/layout.hpp"
+#include "report/rule_region.hpp"
+#include "report/shares.hpp"
 
 namespace lpexplain {
 namespace {
@@ -25,21 +28,75 @@ ScatterAxis scatter_axis(const TableInfo& table, Layout& layout, ColumnNumber co
   return side;
 }
 
-Matrix<std::uint8_t> rule_region(const Rule& rule, ColumnPair pair, const Scatter& plot,
-                                 std::size_t features) {
-  constexpr std::size_t steps = 400;
-  const auto position = [](std::size_t step) { return static_cast<double>(step) / (steps - 1); };
-  std::vector<double> across(steps), up(steps), unknown(steps, NAN);
-  for (std::size_t k = 0; k < steps; ++k) across[k] = plot.x.value_at(position(k));
-  ColumnViews line{steps, {features, unknown}};
-  line.numbers[pair.first] = across;
-  line.numbers[pair.second] = up;
-  Matrix<std::uint8_t> region(steps, steps);
-  for (std::size_t k = 0; k < steps; ++k) {
-    std::ranges::fill(up, plot.y.value_at(position(k)));
-    std::ranges::copy(match_rows(rule.clauses, line), region.row(k).begin());
+std::pair<ScatterAxis, ScatterAxis> scatter_axes(const PlotData& data, Layout& layout,
+                                                 const View& view) {
+  ScatterAxis x = scatter_axis(data.table, layout, view.columns[0]);
+  ScatterAxis y = scatter_axis(data.table, layout, view.columns[1]);
+  for (const EdgeRow& row : data.edge_in(view)) {
+    x.ordinary.push_back(row.first);
+    y.ordinary.push_back(row.second);
   }
-  return region;
+  return {std::move(x), std::move(y)};
+}
+
+/// Marks the points of an even grid that lie in any of `areas`.
+Matrix<std::uint8_t> fill_grid(std::span<const Picture::Outline> areas) {
+  constexpr std::size_t steps = 400;
+  // Just inside the frame, where the areas end.
+  const auto position = [](std::size_t step) {
+    return std::clamp(static_cast<double>(step) / (steps - 1), 1e-9, 1 - 1e-9);
+  };
+  Matrix<std::uint8_t> grid(steps, steps);
+  for (const Picture::Outline& area : areas) {
+    for (std::size_t column = 0; column < steps; ++column) {
+      const double x = position(column);
+      std::vector<double> heights;  // An upright line meets an area twice, or not at all.
+      for (std::size_t k = 0; k < area.size(); ++k) {
+        const Picture::Point from = area[k], to = area[(k + 1) % area.size()];
+        if ((from[0] <= x) != (to[0] <= x))
+          heights.push_back(std::lerp(from[1], to[1], (x - from[0]) / (to[0] - from[0])));
+      }
+      for (std::size_t row = 0; row < steps && !heights.empty(); ++row) {
+        if (position(row) >= heights.front() && position(row) <= heights.back())
+          grid(row, column) = 1;
+      }
+    }
+  }
+  return grid;
+}
+
+void keep_only(std::span<const std::uint8_t> kept, std::vector<double>& values) {
+  for (std::size_t k = 0; k < kept.size(); ++k) {
+    if (kept[k] == 0) values[k] = NAN;
+  }
+}
+
+Picture picture_of(const PlotData& data, Layout& layout, std::size_t group, const View& view) {
+  const Section& section = data.sections[group];
+  const Scope scope(data, section, view);
+  const ColumnNumber column = view.columns[0];
+  Picture picture{group, view.kind, scope.sentence};
+  if (view.kind == Picture::Kind::profile) {
+    picture.lines = profile_lines(data, section, view, scope, layout);
+    return picture;
+  }
+  if (view.kind == Picture::Kind::bars) {
+    picture.x.feature = data.table.name_of(column);
+    picture.bars = count_bars(data, section, view, scope);
+    return picture;
+  }
+  picture.rule = trace_rule(section.cause, view, data.table, layout);
+  if (view.kind == Picture::Kind::scatter) {
+    std::tie(picture.x, picture.y) = scatter_axes(data, layout, view);
+    keep_only(scope.ordinary, picture.y.ordinary);
+    keep_only(scope.outliers, picture.y.outliers);
+  } else {
+    picture.x = scatter_axis(data.table, layout, column);
+    picture.bins = count_bins(layout[column], scope, picture.rule);
+  }
+  keep_only(scope.ordinary, picture.x.ordinary);
+  keep_only(scope.outliers, picture.x.outliers);
+  return picture;
 }
 
 }  // namespace
@@ -51,21 +108,23 @@ std::vector<Scatter> to_scatters(const Explanation& explanation, const SparseEdg
   for (std::size_t index = 0; index < data.sections.size(); ++index) {
     const Section& section = data.sections[index];
     for (const ColumnPair& pair : section.plots) {
-      Scatter scatter{index, scatter_axis(data.table, layout, pair.first),
-                      scatter_axis(data.table, layout, pair.second)};
-      if (const auto rows = data.edge.find(pair); rows != data.edge.end()) {
-        for (const EdgeRow& row : rows->second) {
-          scatter.x.ordinary.push_back(row.first);
-          scatter.y.ordinary.push_back(row.second);
-        }
-      }
-      if (section.cause.rule) {
-        scatter.rule = rule_region(*section.cause.rule, pair, scatter, data.table.features.size());
-      }
-      scatters.push_back(std::move(scatter));
+      Picture plot = picture_of(data, layout, index, View::of(pair));
+      scatters.push_back({index, std::move(plot.x), std::move(plot.y)});
+      if (section.cause.rule) scatters.back().rule = fill_grid(plot.rule.areas);
     }
   }
   return scatters;
+}
+
+std::vector<Picture> to_pictures(const Explanation& explanation, const SparseEdge& edge) {
+  const PlotData data = PlotData::of(explanation, edge);
+  Layout layout(data);
+  std::vector<Picture> pictures;
+  for (std::size_t index = 0; index < data.sections.size(); ++index) {
+    for (const View& view : data.sections[index].views())
+      pictures.push_back(picture_of(data, layout, index, view));
+  }
+  return pictures;
 }
 
 }  // namespace lpexplain

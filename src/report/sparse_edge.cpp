@@ -95,7 +95,9 @@ SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
   const PlotData data = PlotData::of(explanation);
   std::set<ColumnPair> pairs;
   std::vector<ColumnNumber> columns;
+  const std::vector<ColumnNumber>& searched = explanation.feature_columns;
   for (const auto& [section, pair] : data.plots_to_draw()) {
+    if (!contains(searched, pair.first) || !contains(searched, pair.second)) continue;
     pairs.insert(pair);
     columns.insert(columns.end(), {pair.first, pair.second});
   }
@@ -111,7 +113,6 @@ SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
   progress.finish();
 
   SparseEdge edge;
-  const std::vector<ColumnNumber>& searched = explanation.feature_columns;
   for (auto& [pair, x, y, taken, rows] : finders) {
     edge[{position_in(searched, pair.first), position_in(searched, pair.second)}] = std::move(rows);
   }

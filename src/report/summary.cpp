@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "base/number_text.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::size_t few_outliers = 10;
 constexpr std::size_t most_skipped_named = 20;
+constexpr std::size_t most_changes_named = 4;
 
 void add_line(std::string& summary, std::string_view line) {
   if (!line.empty()) summary += terminal_text(line) + '\n';
@@ -26,12 +28,21 @@ void add_notes(std::string& summary, const TableInfo& table, Note::Level level,
   }
 }
 
-void add_group(std::string& summary, const PlotData& data, const Section& group, bool all_rows) {
+/// A plot is no evidence unless both its columns are part of the cause.
+bool shows_cause(const Section& group, ColumnPair pair) {
+  return contains(group.cause.columns, pair.first) && contains(group.cause.columns, pair.second);
+}
+
+void add_group(std::string& summary, const PlotData& data, const Section& group, bool all_rows,
+               bool all_plots) {
   summary += '\n';
   add_line(summary, fmt::format("{}: {}", group.title, count_text(std::ssize(group.rows), "row")));
   add_line(summary, "  Why:   " + group.cause.text);
+  if (const std::string changes = changes_phrase(data, group, most_changes_named); !changes.empty())
+    add_line(summary, "  Signs: " + changes);
   std::string plots;
   for (const ColumnPair& pair : group.plots) {
+    if (!all_plots && !shows_cause(group, pair)) continue;
     plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(data.table, pair);
   }
   add_line(summary, plots);
@@ -59,11 +70,15 @@ std::string to_summary(const Explanation& explanation, const SummaryOptions& opt
   add_line(summary, columns_sentence(explanation, most_skipped_named));
   add_notes(summary, explanation.table, Note::Level::info, "Note: ");
   add_line(summary, groups_sentence(explanation));
+  add_line(summary, unexplained_sentence(explanation));
   if (!explanation.headline.empty()) add_line(summary, explanation.headline + ".");
 
   const bool all_rows = options.all_rows || explanation.outliers.size() <= few_outliers;
   const PlotData data = PlotData::of(explanation);
-  for (const Section& group : data.sections) add_group(summary, data, group, all_rows);
+  // Plots are all that the published methods give, and all there is without verdicts.
+  const bool all_plots = !explanation.judged || explanation.options.method == Method::paper ||
+                         explanation.options.method == Method::lookout;
+  for (const Section& group : data.sections) add_group(summary, data, group, all_rows, all_plots);
   return summary;
 }
 

@@ -18,10 +18,11 @@ constexpr std::size_t caption_width = 68;
 constexpr int caption_line_height = 32;
 
 /// The plot, with its caption below.
-std::string svg_file(const DrawnPlot& plot, const std::string& title, const std::string& caption) {
+std::string svg_file(const DrawnPlot& plot, const std::string& title, const std::string& caption,
+                     const std::string& scope) {
   std::string lines;
-  int y = canvas::height;
-  for (const std::string& paragraph : {caption, plot.caveat}) {
+  int y = plot.height;
+  for (const std::string& paragraph : {scope, caption, plot.caveat}) {
     for (const std::string& line : wrap_text(paragraph, caption_width)) {
       lines += draw_text({12, y += caption_line_height}, line, "caption");
     }
@@ -47,12 +48,16 @@ std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& 
     const std::string caption =
         fmt::format("{}, {}. Why: {}.", group.title, count_text(std::ssize(group.rows), "row"),
                     group.cause.text);
-    for (std::size_t rank = 0; rank < group.plots.size(); ++rank) {
-      const ColumnPair pair = group.plots[rank];
-      files.push_back({fmt::format("group-{}-plot-{}.svg", index + 1, rank + 1),
-                       svg_file(plotter.draw({index, pair}),
-                                group.title + ": " + pair_phrase(data.table, pair), caption)});
-    }
+    const auto add = [&](std::string_view kind, std::size_t rank, const View& view) {
+      const Scope scope(data, group, view);
+      files.push_back(
+          {fmt::format("group-{}-{}-{}.svg", index + 1, kind, rank + 1),
+           svg_file(plotter.draw(group, view, scope),
+                    group.title + ": " + view_phrase(data.table, view), caption, scope.sentence)});
+    };
+    for (std::size_t k = 0; k < group.plots.size(); ++k) add("plot", k, View::of(group.plots[k]));
+    for (std::size_t k = 0; k < group.cause_views.size(); ++k)
+      add("cause", k, group.cause_views[k]);
   }
   return files;
 }

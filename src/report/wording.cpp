@@ -5,8 +5,26 @@
 #include <algorithm>
 
 #include "base/number_text.hpp"
+#include "report/shares.hpp"
 
 namespace lpexplain {
+namespace {
+
+std::string change_phrase(const PlotData& data, const Section& section, ColumnNumber column) {
+  const std::string& name = data.table.name_of(column);
+  const Change change = change_in(section.cause, column);
+  if (change == Change::high) return name + " is high";
+  if (change == Change::low) return name + " is low";
+  if (change == Change::high_and_low) return name + " is high or low";
+  if (change == Change::missing) return name + " is missing";
+  if (change == Change::combination) return name + " in combination";
+  const Picture::Bar value = telling_value(data, section, column, Scope(data, section, {}));
+  if (value.members <= 0.5) return name + " has other values";
+  return fmt::format("{} is {}{}", name, value.members < 1 ? "mostly " : "",
+                     shorten_text(value.label, 40));
+}
+
+}  // namespace
 
 std::string first_few(std::span<const std::string> items, std::size_t most) {
   std::string text = fmt::to_string(fmt::join(items.first(std::min(most, items.size())), ", "));
@@ -37,8 +55,7 @@ std::string groups_sentence(const Explanation& explanation) {
   const auto clear = std::ranges::count_if(
       explanation.groups, [](const Group& group) { return group.clear.value_or(false); });
   if (clear == 0) {
-    return fmt::format("{}, but nothing stands out: no plot shows {} convincingly.", groups,
-                       all == 1 ? "it" : "any of them");
+    return groups + ", but nothing stands out.";
   }
   if (clear == all) {
     return fmt::format("{}, {} stands out clearly.", groups, all == 1 ? "which" : "and each");
@@ -47,13 +64,56 @@ std::string groups_sentence(const Explanation& explanation) {
                      clear == 1 ? "stands" : "stand");
 }
 
+std::string unexplained_sentence(const Explanation& explanation) {
+  std::int64_t unexplained = 0, lone = 0;
+  for (const Outlier& outlier : explanation.outliers) {
+    if (explanation.groups[outlier.group].clear == false)
+      ++(outlier.clear == true ? lone : unexplained);
+  }
+  const auto all = std::ssize(explanation.outliers);
+  std::vector<std::string> sentences;
+  if (unexplained > 0) {
+    const std::string which =
+        unexplained < all ? fmt::format("{} of the {} outliers ({})", count_text(unexplained),
+                                        count_text(all), percent_text(unexplained, all))
+        : all == 1        ? "the outlier"
+                          : fmt::format("any of the {} outliers", count_text(all));
+    sentences.push_back(fmt::format("Nothing in these columns explains {}.", which));
+  }
+  if (lone > 0) {
+    sentences.push_back(fmt::format("Outside the clear groups, {} out singly.",
+                                    count_text(lone, "row") + (lone == 1 ? " stands" : " stand")));
+  }
+  return fmt::to_string(fmt::join(sentences, " "));
+}
+
+std::string changes_phrase(const PlotData& data, const Section& section, std::size_t most) {
+  const std::vector<ColumnNumber>& columns = section.cause.columns;
+  if (section.clear != true || columns.size() < 2) return {};
+  const bool together = std::ranges::all_of(columns, [&](ColumnNumber column) {
+    return change_in(section.cause, column) == Change::combination;
+  });
+  std::vector<std::string> phrases(columns.size());
+  for (std::size_t k = 0; k < std::min(most, columns.size()); ++k)
+    phrases[k] =
+        together ? data.table.name_of(columns[k]) : change_phrase(data, section, columns[k]);
+  return first_few(phrases, most) + (together ? ", only in combination" : "");
+}
+
 std::string columns_sentence(const Explanation& explanation, std::size_t most) {
   std::vector<std::string> sentences, skipped;
+  const std::vector<std::string>& categories = explanation.table.categories;
   if (!explanation.outliers.empty()) {
-    sentences.push_back(count_text(std::ssize(explanation.features), "column") + " searched.");
-  }
-  if (const std::vector<std::string>& names = explanation.table.categories; !names.empty()) {
-    sentences.push_back(fmt::format("Categories: {}.", first_few(names, most)));
+    std::string searched =
+        count_text(std::ssize(explanation.features) + std::ssize(categories), "column") +
+        " searched";
+    if (!categories.empty()) {
+      searched += fmt::format(", with {} as {}", first_few(categories, most),
+                              categories.size() == 1 ? "a category" : "categories");
+    }
+    sentences.push_back(searched + ".");
+  } else if (!categories.empty()) {
+    sentences.push_back(fmt::format("Categories: {}.", first_few(categories, most)));
   }
   for (const auto& [name, reason] : explanation.table.skipped_columns) {
     skipped.push_back(fmt::format("{} ({})", name, reason));
@@ -75,6 +135,12 @@ std::string described_phrase(const TableInfo& table, std::span<const ValueCount>
 
 std::string pair_phrase(const TableInfo& table, ColumnPair pair) {
   return fmt::format("{} against {}", table.name_of(pair.second), table.name_of(pair.first));
+}
+
+std::string view_phrase(const TableInfo& table, const View& view) {
+  if (view.kind == Picture::Kind::scatter) return pair_phrase(table, view.pair());
+  if (view.kind == Picture::Kind::profile) return "the columns that set it apart";
+  return table.name_of(view.columns[0]) + " in the group and in the ordinary rows";
 }
 
 std::string row_phrase(const TableInfo& table, const Outlier& outlier) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "lpexplain/explanation.hpp"
+#include "report/plot_data.hpp"
 
 namespace lpexplain {
 
@@ -18,8 +18,14 @@ std::string outliers_sentence(const Explanation& explanation);
 /// Such as "5 groups, of which 3 stand out clearly."
 std::string groups_sentence(const Explanation& explanation);
 
-/// Such as "6 columns searched. Categories: site. Skipped: note (text).", with at most `most` of
-/// each named.
+/// Such as "Nothing explains 10 of the 339 outliers (2.9%): ...". Empty if there are none such.
+std::string unexplained_sentence(const Explanation& explanation);
+
+/// Such as "heat is high, site is mostly north and 3 more". Empty if the reason says as much.
+std::string changes_phrase(const PlotData& data, const Section& section, std::size_t most);
+
+/// Such as "6 columns searched, with site as a category. Skipped: note (text).", with at most
+/// `most` of each named.
 std::string columns_sentence(const Explanation& explanation, std::size_t most);
 
 /// Such as "By site: north (30), south (4)". Empty without counts.
@@ -27,6 +33,9 @@ std::string described_phrase(const TableInfo& table, std::span<const ValueCount>
 
 /// Such as "pressure against flow": the vertical axis first.
 std::string pair_phrase(const TableInfo& table, ColumnPair pair);
+
+/// What a picture shows, in a few words.
+std::string view_phrase(const TableInfo& table, const View& view);
 
 /// Such as "row 17 (serial A-113)" or "row 17 (line 19)".
 std::string row_phrase(const TableInfo& table, const Outlier& outlier);

@@ -1,4 +1,4 @@
-"""The report's plots in matplotlib. Points, scales, ticks and rules are the library's."""
+"""The report's pictures in matplotlib. Their choice, points, scales, ticks and rules are the library's."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.patches import Patch
 
 from ._native import core
 
@@ -18,14 +19,16 @@ if TYPE_CHECKING:
     from ._result import Group
 
 _ORDINARY, _OTHERS, _MEMBERS, _LIMIT = "#a7b1bd", "#0072b2", "#d04a02", "#8f3200"
-_PLOT_INCHES = 4.0
+_PLOT_INCHES = 4.5
 _LETTERS_PER_INCH = 12
+_WIDEST_LABEL = 32
+_RULE_TINT = 0.08
 # Names come from the table, so a $ in one starts no formula.
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 
 def draw(
-    scatters: list[core.Scatter],
+    pictures: list[core.Picture],
     groups: list[Group],
     group_ids: NDArray[np.int64],
     wanted: int | Iterable[int] | None,
@@ -33,7 +36,7 @@ def draw(
 ) -> Figure:
     if most_plots is not None and most_plots < 1:
         raise ValueError(f"plots must be 1 or more, not {most_plots}")
-    plots = {g.id: [s for s in scatters if s.group + 1 == g.id][:most_plots] for g in groups}
+    plots = {g.id: [p for p in pictures if p.group + 1 == g.id][:most_plots] for g in groups}
     ids = list(plots if wanted is None else wanted if isinstance(wanted, Iterable) else [wanted])
     if absent := [number for number in ids if number not in plots]:
         raise ValueError(f"there is no group {absent[0]}: the ids run from 1 to {len(groups)}")
@@ -51,24 +54,40 @@ def draw(
         title = core.terminal_text(f"Group {group.id}: {group.reason}")
         lines = textwrap.fill(title, int(width * _LETTERS_PER_INCH))
         strip.suptitle(lines, x=0.01, ha="left", fontsize=10, **_AS_TEXT)
-        for position, scatter in enumerate(plots[group.id], 1):
+        for position, picture in enumerate(plots[group.id], 1):
             axes = strip.add_subplot(1, columns, position)
-            _draw_plot(axes, scatter, group_ids == group.id)
-            if position == 1:
-                axes.legend(
-                    loc="lower left",
-                    bbox_to_anchor=(0, 1),
-                    ncols=3,
-                    frameon=False,
-                    fontsize=8,
-                    columnspacing=0.6,
-                    handletextpad=0,
-                    borderpad=0,
-                )
+            _draw_picture(axes, picture, group_ids == group.id)
     return figure
 
 
-def _draw_plot(axes: Any, scatter: core.Scatter, members: NDArray[np.bool_]) -> None:
+def _draw_picture(axes: Any, picture: core.Picture, members: NDArray[np.bool_]) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    if picture.kind == core.PictureKind.scatter:
+        _draw_scatter(axes, picture, members)
+        keys = axes.get_legend_handles_labels()[0][::-1]
+    else:
+        _CHARTS[picture.kind](axes, picture)
+        keys = [
+            Patch(color=_MEMBERS, label=f"group {picture.group + 1}"),
+            Patch(color=_ORDINARY, label="ordinary rows"),
+        ]
+    scope = textwrap.fill(core.terminal_text(picture.scope), int(_PLOT_INCHES * _LETTERS_PER_INCH))
+    axes.set_title(scope, loc="left", fontsize=8, pad=16, **_AS_TEXT)
+    axes.legend(
+        handles=keys,
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=3,
+        frameon=False,
+        fontsize=8,
+        columnspacing=0.8,
+        handlelength=1,
+        handletextpad=0.3,
+        borderpad=0,
+    )
+
+
+def _draw_scatter(axes: Any, scatter: core.Picture, members: NDArray[np.bool_]) -> None:
     x, y = scatter.x.outliers(), scatter.y.outliers()
     axes.scatter(
         scatter.x.ordinary(),
@@ -100,26 +119,122 @@ def _draw_plot(axes: Any, scatter: core.Scatter, members: NDArray[np.bool_]) -> 
         linewidths=0.4,
         label=f"group {scatter.group + 1}",
     )
-
-    rule = scatter.rule()
-    if rule.any() and not rule.all():
-        steps = np.linspace(0, 1, len(rule))
-        grid = scatter.x.value_at(steps), scatter.y.value_at(steps), rule
-        axes.contourf(*grid, levels=[0.5, 1.5], colors=_MEMBERS, alpha=0.07, zorder=0)
-        axes.contour(*grid, levels=[0.5], colors=_LIMIT, linestyles="dashed", linewidths=0.9)
-    _set_side(axes, "x", scatter.x)
-    _set_side(axes, "y", scatter.y)
-    axes.spines[["top", "right"]].set_visible(False)
+    _set_side(axes, "x", scatter.x, jitter=True)
+    _set_side(axes, "y", scatter.y, jitter=True)
+    _draw_rule(axes, scatter, scatter.y.value_at, axes.transData)
 
 
-def _set_side(axes: Any, letter: str, side: core.ScatterAxis) -> None:
+def _draw_rule(axes: Any, picture: core.Picture, height: Callable[[Any], Any], frame: Any) -> None:
+    """`height` turns positions up the plot into the units of the transform `frame`."""
+
+    def values(outline: list[list[float]]) -> tuple[Any, Any]:
+        across, up = np.array(outline).T.copy()
+        return picture.x.value_at(across), height(up)
+
+    for area in picture.rule.areas:
+        axes.fill(*values(area), color=_MEMBERS, alpha=_RULE_TINT, lw=0, zorder=0, transform=frame)
+    for edge in picture.rule.edges:
+        axes.plot(*values(edge), color=_LIMIT, linestyle="dashed", linewidth=0.9, transform=frame)
+    for rank, limit in enumerate(picture.rule.limits):
+        # Each label has its own place along its line, as lines may run close together.
+        line = np.array(limit.line)
+        along = (len(line) - 1) * (rank + 1) / (len(picture.rule.limits) + 1)
+        place = [float(np.interp(along, range(len(line)), side)) for side in line.T]
+        leftwards = place[0] > 0.6
+        axes.annotate(
+            core.terminal_text(limit.label),
+            np.ravel(values([place])),
+            (-12 if leftwards else 12, 8),
+            xycoords=frame,
+            textcoords="offset points",
+            ha="right" if leftwards else "left",
+            color=_LIMIT,
+            fontsize=8,
+            bbox={"color": "white", "alpha": 0.7, "pad": 0.5},
+            arrowprops={"arrowstyle": "-", "color": _LIMIT, "linewidth": 0.6},
+            in_layout=False,
+            **_AS_TEXT,
+        )
+
+
+def _bin_columns(bins: list[core.Bin]) -> NDArray[np.float64]:
+    """The starts, the ends, the group's shares and the ordinary rows' shares."""
+    return np.array([(b.start, b.end, b.members, b.ordinary) for b in bins]).reshape(-1, 4).T.copy()
+
+
+def _draw_distributions(axes: Any, picture: core.Picture) -> None:
+    """The group rises from the middle line, and the ordinary rows hang from it."""
+    starts, ends, members, ordinary = _bin_columns(picture.bins)
+    starts, ends = picture.x.value_at(starts), picture.x.value_at(ends)
+    for shares, color in ((members, _MEMBERS), (-ordinary, _ORDINARY)):
+        axes.bar(starts, shares, ends - starts, align="edge", color=color)
+    axes.axhline(0, color=_ORDINARY, linewidth=0.8)
+    axes.yaxis.set_major_formatter(lambda share, _: f"{abs(100 * share):.3g}%")
+    axes.set_ylabel("share of rows")
+    _set_side(axes, "x", picture.x, jitter=False)
+    _draw_rule(axes, picture, np.asarray, axes.get_xaxis_transform())
+
+
+def _draw_bar_pair(axes: Any, bar: core.Bar, row: int) -> None:
+    shares, colors = [bar.members, bar.ordinary], [_MEMBERS, _ORDINARY]
+    pair = axes.barh([row - 0.17, row + 0.17], shares, 0.32, color=colors)
+    axes.bar_label(pair, [bar.members_text, bar.ordinary_text], padding=2, fontsize=7)
+
+
+def _name_rows(axes: Any, names: list[str]) -> None:
+    axes.set_yticks(range(len(names)), names, fontsize=8, **_AS_TEXT)
+    axes.set(xlim=(0, 1.15), ylim=(len(names) - 0.5, -0.5), xticks=[])
+    axes.spines["bottom"].set_visible(False)
+
+
+def _short(text: str) -> str:
+    text, half = core.terminal_text(text), _WIDEST_LABEL // 2
+    return text if len(text) <= _WIDEST_LABEL else f"{text[:half]}…{text[-half:]}"
+
+
+def _draw_bars(axes: Any, picture: core.Picture) -> None:
+    for row, bar in enumerate(picture.bars):
+        _draw_bar_pair(axes, bar, row)
+        if bar.in_rule:
+            axes.axhspan(row - 0.47, row + 0.47, color=_MEMBERS, alpha=_RULE_TINT, lw=0, zorder=0)
+    _name_rows(axes, [_short(bar.label) for bar in picture.bars])
+    axes.set_xlabel("share of rows")
+    axes.set_ylabel(_short(picture.x.feature), **_AS_TEXT)
+
+
+def _draw_profile(axes: Any, picture: core.Picture) -> None:
+    threads = {row: line.members for row, line in enumerate(picture.lines) if line.members}
+    for row, line in enumerate(picture.lines):
+        if line.bar:
+            _draw_bar_pair(axes, line.bar, row)
+            continue
+        starts, ends, members, ordinary = _bin_columns(line.bins)
+        sides = [(ordinary, 0.4, _ORDINARY)] + ([] if threads else [(members, -0.4, _MEMBERS)])
+        for shares, full, color in sides:
+            heights = full * shares / shares.max(initial=1e-9)
+            axes.bar(starts, heights, ends - starts, row, align="edge", color=color)
+        axes.hlines(row, 0, 1, color=_ORDINARY, linewidth=0.8)
+    if threads:
+        axes.plot(list(threads.values()), list(threads), "o-", color=_MEMBERS, ms=4, linewidth=0.6)
+    _name_rows(axes, [f"{_short(line.name)}\n{_short(line.note)}" for line in picture.lines])
+
+
+_CHARTS = {
+    core.PictureKind.distributions: _draw_distributions,
+    core.PictureKind.bars: _draw_bars,
+    core.PictureKind.profile: _draw_profile,
+}
+
+
+def _set_side(axes: Any, letter: str, side: core.ScatterAxis, *, jitter: bool) -> None:
     """The axes keep the column's own units, so that the caller can draw on them."""
     if not side.linear:
         functions = _any_shape(side.position), _any_shape(side.value_at)
         getattr(axes, f"set_{letter}scale")("function", functions=functions)
         getattr(axes, f"set_{letter}ticks")(side.ticks, side.tick_labels)
     getattr(axes, f"set_{letter}lim")(side.value_at(np.array([0.0, 1.0])))
-    remark = " (log-like scale)" if not side.linear else " (jittered)" if side.jittered else ""
+    jittered = jitter and side.jittered
+    remark = " (log-like scale)" if not side.linear else " (jittered)" if jittered else ""
     getattr(axes, f"set_{letter}label")(core.terminal_text(side.feature) + remark, **_AS_TEXT)
 
 

@@ -163,10 +163,10 @@ class Result:
         return pandas.concat([frame, own], axis=1)
 
     def plot(self, groups: int | Iterable[int] | None = None, plots: int | None = None) -> Figure:
-        """Draws a row of up to `plots` plots for each of `groups`, by id, with matplotlib."""
+        """Draws up to `plots` pictures for each of `groups`, by id: that of its cause first."""
         from ._figure import draw
 
-        return draw(self._with_plots().scatters(), self.groups, self._group_ids, groups, plots)
+        return draw(self._with_plots().pictures(), self.groups, self._group_ids, groups, plots)
 
     def save_report(self, path: FilePath) -> None:
         """One HTML page that works offline."""

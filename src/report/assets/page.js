@@ -24,11 +24,11 @@ const svg = (tag, attributes, ...children) =>
 const data = JSON.parse(byId("data").textContent);
 const [left, right, ceiling, floor] = data.frame;
 
-function unpack([number, id, line, time, group, clear, score, rarity, best, phrases, values, positions]) {
+function unpack([number, id, line, time, group, clear, score, rarity, typical, best, own, phrases, values, positions], index) {
   const shared = data.groupColumns[group];
-  const extra = best.filter((column) => !shared.includes(column));
+  const extra = [...new Set([...best, ...own])].filter((column) => !shared.includes(column));
   return {
-    number, id, line, time, group, score, rarity, best, values, positions,
+    index, number, id, line, time, group, score, rarity, typical, best, own, values, positions,
     columns: extra.length ? shared.concat(extra) : shared,
     verdict: clear === null ? "not judged" : clear ? "clear" : "unclear",
     reason: phrases.map((phrase) => data.phrases[phrase]).join(""),
@@ -52,20 +52,33 @@ function spotAt(across, up) {
   return { x: left + across * (right - left), y: floor - up * (floor - ceiling) };
 }
 
-const spotOf = (row, pair) =>
-  spotAt(...pair.map((column) => positionAt(row.positions, row.columns.indexOf(column))));
+const positionOf = (row, column) => positionAt(row.positions, row.columns.indexOf(column));
+const spotOf = (row, pair) => spotAt(...pair.map((column) => positionOf(row, column)));
 
 // Plots
 
 const figures = new Map(
   [...all("[data-plot]"), ...all("[data-plot]", byId("spare").content)]
-    .map((figure) => [figure.dataset.plot, figure]));
+    .filter((figure) => !figure.dataset.shown).map((figure) => [figure.dataset.plot, figure]));
 
 const pairOf = (figure) => figure.dataset.plot.split("-").slice(1).map(Number);
 
+/** A figure with conditions lists the rows that pass them, four to a hexadecimal digit. */
+const isIn = ({ dataset: { shown } }, { index }) =>
+  !shown || ((parseInt(shown[index >> 2], 16) >> (index % 4)) & 1) === 1;
+
+/** Marks a row's value along one column's distributions. */
+function markStrip(strip, row) {
+  const [column, from, to, top, bottom] = strip.dataset.strip.split(" ").map(Number);
+  const x = from + positionOf(row, column) * (to - from);
+  if (!Number.isNaN(x)) strip.append(svg("g", { class: "mark" }, svg("path", { d: `M${x} ${top}V${bottom}` })));
+}
+
 function mark(figure, row) {
   for (const old of all(".mark", figure)) old.remove();
-  const spot = row && spotOf(row, pairOf(figure));
+  if (!row || !isIn(figure, row)) return;
+  for (const strip of all("[data-strip]", figure)) markStrip(strip, row);
+  const spot = figure.dataset.plot && spotOf(row, pairOf(figure));
   if (!spot) return;
   const side = spot.x > (left + right) / 2 ? -1 : 1;
   figure.querySelector("svg").append(
@@ -103,24 +116,40 @@ function verdictOf(row) {
   if (row.verdict === "not judged") return `${group}. There is no verdict on this row.`;
   const verdict = row.verdict === "clear" ? "Clear: it stands out more than chance would explain."
     : "Unclear: an ordinary row can look this odd by chance.";
-  const rarity = row.rarity === null ? ""
+  const rarity = row.rarity === null || row.typical ? ""
     : ` At most about ${row.rarity / 10}% of ordinary rows look as odd in its group's plot.`;
   return `${group}. ${verdict}${rarity}`;
+}
+
+/** A cell's text, what is usual there, and whether it is not. */
+function cellOf({ usual, levels }, text) {
+  const range = usual ? `${usual[0]} to ${usual[1]}` : "";
+  if (text === "") return ["missing", range, false];
+  const value = Number(text);
+  if (levels) {
+    const [, name, share] = levels.find(([code]) => code === value);
+    return [name, `in ${share} of ordinary rows`, false];
+  }
+  const arrow = !usual ? "" : value > usual[1] ? " ▲" : value < usual[0] ? " ▼" : "";
+  return [text + arrow, range, arrow !== ""];
 }
 
 function valueLines(row) {
   const values = row.values.split(" ");
   const lines = row.columns.map((column, k) => {
-    const { name, usual } = data.columns[column];
-    const value = values[k] === "" ? NaN : Number(values[k]);
-    const arrow = !usual ? "" : value > usual[1] ? " ▲" : value < usual[0] ? " ▼" : "";
-    const line = html("tr", arrow ? { class: "unusual" } : {},
-      html("td", {}, name),
-      html("td", {}, (values[k] || "missing") + arrow),
-      html("td", {}, usual ? `${usual[0]} to ${usual[1]}` : ""));
-    return { line, rank: row.best.includes(column) ? 0 : arrow ? 1 : 2 };
+    const [value, usual, unusual] = cellOf(data.columns[column], values[k]);
+    const blamed = row.own.includes(column);
+    const line = html("tr", unusual || blamed ? { class: "unusual" } : {},
+      ...[data.columns[column].name, value, usual].map((text) => html("td", {}, text)));
+    return { line, rank: blamed ? 0 : row.best.includes(column) ? 1 : unusual ? 2 : 3 };
   });
   return lines.sort((a, b) => a.rank - b.rank).map(({ line }) => line);
+}
+
+/** Its group's picture if that shows why it is odd, or else its own best plot, if it has one. */
+function figureFor(row) {
+  if (row.typical) return document.querySelector(`#group-${row.group + 1} figure`).cloneNode(true);
+  return row.best.length ? figureNamed([row.group, ...row.best].join("-")) : null;
 }
 
 function showDetail(row) {
@@ -129,8 +158,8 @@ function showDetail(row) {
   byId("detail-reason").textContent = row.reason;
   byId("detail-values").tBodies[0].replaceChildren(...valueLines(row));
   byId("detail-plot").replaceChildren();
-  if (row.best.length) {
-    const figure = figureNamed([row.group, ...row.best].join("-"));
+  const figure = figureFor(row);
+  if (figure) {
     mark(figure, row);
     byId("detail-plot").append(figure);
   }
@@ -153,7 +182,7 @@ function markTime(row) {
 
 function choose(row) {
   chosen = row;
-  for (const figure of all("#groups [data-plot], #method [data-plot]")) mark(figure, row);
+  for (const figure of all("#groups figure, #method figure")) mark(figure, row);
   markTime(row);
   byId("chosen").hidden = !row;
   if (row) {
@@ -173,7 +202,7 @@ const headings = [
   { title: "Group", key: "group", text: (row) => data.groupTitles[row.group].replace(/^Group /, "") },
   { title: "Verdict", key: "verdict" },
   { title: "Score", key: "score", text: (row) => (row.score === null ? "" : (row.score / 1000).toFixed(2)) },
-].filter(({ key }) => rows.some((row) => row[key] !== ""));
+].filter(({ key }) => rows.some((row) => row[key] !== "" && row[key] !== null));
 
 const collator = new Intl.Collator("en", { numeric: true });
 let order = { key: "score", sign: -1 };
@@ -256,7 +285,8 @@ function setUpTable() {
 /** The outliers in a plot, then the ordinary rows that have a dot of their own. */
 function pointsIn(figure) {
   const pair = pairOf(figure);
-  const outliers = figures.has(figure.dataset.plot) ? rows : [];
+  const drawn = figure.dataset.shown || figures.has(figure.dataset.plot);
+  const outliers = drawn ? rows.filter((row) => isIn(figure, row)) : [];
   const dots = figure.querySelector(".ordinary");
   const spots = dots.getAttribute("d").split("M").slice(1).map((move) => move.split(/[ h]/).map(Number));
   const numbers = dots.dataset.rows ? dots.dataset.rows.split(" ") : [];

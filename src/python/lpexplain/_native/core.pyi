@@ -1,4 +1,5 @@
 import enum
+import enum
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -62,11 +63,52 @@ class ScatterAxis:
     def ordinary(self) -> NDArray[np.float64]: ...
     def outliers(self) -> NDArray[np.float64]: ...
 
-class Scatter:
+class Limit:
+    label: str
+    line: list[list[float]]
+
+class Region:
+    areas: list[list[list[float]]]
+    edges: list[list[list[float]]]
+    limits: list[Limit]
+
+class Bin:
+    start: float
+    end: float
+    members: float
+    ordinary: float
+
+class Bar:
+    label: str
+    members: float
+    ordinary: float
+    members_text: str
+    ordinary_text: str
+    in_rule: bool
+
+class ProfileLine:
+    name: str
+    note: str
+    bins: list[Bin]
+    bar: Bar | None
+    members: list[float]
+
+class PictureKind(enum.Enum):
+    scatter = 0
+    distributions = 1
+    bars = 2
+    profile = 3
+
+class Picture:
     group: int
+    kind: PictureKind
+    scope: str
     x: ScatterAxis
     y: ScatterAxis
-    def rule(self) -> NDArray[np.uint8]: ...
+    rule: Region
+    bins: list[Bin]
+    bars: list[Bar]
+    lines: list[ProfileLine]
 
 class Assigned:
     json: str
@@ -89,7 +131,7 @@ class Result:
     def csv(self) -> str: ...
     def summary(self, all_rows: bool, /) -> str: ...
     def html(self) -> str: ...
-    def scatters(self) -> list[Scatter]: ...
+    def pictures(self) -> list[Picture]: ...
     def svg(self) -> list[tuple[str, str]]: ...
     def warnings(self) -> list[str]: ...
     def rows(self) -> NDArray[np.int64]: ...

@@ -1,0 +1,26 @@
+// How a group and the ordinary rows are spread over a column.
+#pragma once
+
+#include <vector>
+
+#include "report/layout.hpp"
+#include "report/scope.hpp"
+
+namespace lpexplain {
+
+/// The bins that hold any row. None straddles the first limit of `rule`.
+std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& scope,
+                                     const Picture::Region& rule = {});
+
+/// The commonest values of the view's column, the group's first, and then one bar for the rest.
+std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
+                                     const Scope& scope);
+
+/// The value of `column` that is most to spare in the group, against the ordinary rows.
+Picture::Bar telling_value(const PlotData& data, const Section& section, ColumnNumber column,
+                           const Scope& scope);
+
+std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& section,
+                                         const View& view, const Scope& scope, Layout& layout);
+
+}  // namespace lpexplain

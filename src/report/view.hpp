@@ -1,0 +1,36 @@
+// Which picture a cause calls for. The page, the SVG files and Python all follow this choice.
+#pragma once
+
+#include <vector>
+
+#include "lpexplain/scatter.hpp"
+
+namespace lpexplain {
+
+/// What a picture is of.
+struct View {
+  Picture::Kind kind = Picture::Kind::scatter;
+  std::vector<ColumnNumber> columns;  ///< Of a scatter plot: across, then up.
+  Clause given;                       ///< Only the rows that pass it are drawn.
+
+  static View of(ColumnPair pair) { return {Picture::Kind::scatter, {pair.first, pair.second}}; }
+
+  [[nodiscard]] ColumnPair pair() const { return {columns[0], columns[1]}; }
+  /// Whether a row's place in the picture tells if it passes.
+  [[nodiscard]] bool shows(const Predicate& predicate) const;
+  /// Whether it shows or is given all of `clause`.
+  [[nodiscard]] bool settles(const Clause& clause) const;
+
+  bool operator==(const View&) const = default;
+};
+
+/// The best one first. Empty if the cause names no column.
+std::vector<View> views_of(const Cause& cause, const TableInfo& table);
+
+/// Whether `column` matters by its size, and not as a code, a category or a gap.
+bool is_measured(const Cause& cause, const TableInfo& table, ColumnNumber column);
+
+/// How `cause` differs in `column`.
+Change change_in(const Cause& cause, ColumnNumber column);
+
+}  // namespace lpexplain
