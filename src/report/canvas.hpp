@@ -21,12 +21,11 @@ constexpr int right = 936;
 constexpr int top = 64;
 constexpr int bottom = 704;
 
-inline int x_at(double position) {
-  return static_cast<int>(std::lround(left + position * (right - left)));
-}
-inline int y_at(double position) {
-  return static_cast<int>(std::lround(bottom - position * (bottom - top)));
-}
+/// As std::lround for a place on the canvas, without a call for each of very many points.
+inline int nearest(double place) { return static_cast<int>(2 * place + 1) / 2; }
+
+inline int x_at(double position) { return nearest(left + position * (right - left)); }
+inline int y_at(double position) { return nearest(bottom - position * (bottom - top)); }
 }  // namespace canvas
 
 struct Spot {

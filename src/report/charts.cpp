@@ -22,12 +22,12 @@ struct Track {
   int left = 0, right = 0;
 
   [[nodiscard]] int at(double position) const {
-    return left + static_cast<int>(std::lround(position * (right - left)));
+    return canvas::nearest(left + position * (right - left));
   }
 };
 
 int bar_length(double part, int full) {
-  return part > 0 ? std::max(least_bar, static_cast<int>(std::lround(part * full))) : 0;
+  return part > 0 ? std::max(least_bar, canvas::nearest(part * full)) : 0;
 }
 
 double largest_share(std::span<const Picture::Bin> bins, Share share) {
@@ -42,16 +42,19 @@ std::string draw_bins(std::span<const Picture::Bin> bins, Share share, double to
     if (bin.*share <= 0) continue;
     const int length = bar_length(bin.*share / top, std::abs(full));
     fmt::format_to(std::back_inserter(path), "M{} {}v{}H{}V{}z", track.at(bin.from), base,
-                   full > 0 ? -length : length, track.at(bin.to) - 1, base);
+                   full > 0 ? -length : length, std::max(track.at(bin.to) - 1, track.at(bin.from) + 1), base);
   }
   return fmt::format(R"(<path class="bins{}" d="{}"/>)",
                      share == &Picture::Bin::members ? " own" : "", path);
 }
 
-/// Tells the script where to mark a row's value in `column`.
-std::string strip_for_marks(ColumnNumber column, Track track, int top, int bottom) {
-  return fmt::format(R"(<g data-strip="{} {} {} {} {}"/>)", column, track.left, track.right, top,
-                     bottom);
+/// Tells the script where to mark a row: the column, a box, and the values at even steps across it.
+std::string strip_for_marks(ColumnNumber column, const Axis& axis, Track track, int top, int bottom) {
+  const int steps = axis.is_linear() ? 1 : 20;
+  std::vector<double> values;
+  for (int k = 0; k <= steps; ++k) values.push_back(axis.value_at(static_cast<double>(k) / steps));
+  return fmt::format(R"(<g data-strip="{} {} {} {} {} {}"/>)", column, track.left, track.right, top,
+                     bottom, fmt::join(values, " "));
 }
 
 /// The group's bar above the height `middle` and the ordinary rows' below, with their figures.
@@ -88,7 +91,7 @@ std::string draw_threads(std::span<const std::vector<Spot>> threads) {
 }  // namespace
 
 Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Region& rule,
-                         ColumnNumber column, Layout& layout) {
+                         const Axis& axis, ColumnNumber column, const TableInfo& table) {
   constexpr double panel = 0.42, upper = 0.5;
   const Track track{canvas::left, canvas::right};
   std::vector<Tick> ticks;
@@ -105,12 +108,12 @@ Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Regi
 
   LabelSpace labels({});
   const RuleDrawing limits = draw_rule(rule, labels);
-  return {limits.shade + layout.draw_axis_of(column, Side::horizontal, false) +
+  return {limits.shade + draw_column_axis(axis, Side::horizontal, table.name_of(column), false) +
           draw_axis(Side::vertical, ticks, "share of rows") +
           fmt::format(R"(<path class="spine" d="M{} {}H{}"/>)", track.left, canvas::y_at(upper),
                       track.right) +
           bars + limits.lines + labels.drawing() +
-          strip_for_marks(column, track, canvas::top, canvas::bottom)};
+          strip_for_marks(column, axis, track, canvas::top, canvas::bottom)};
 }
 
 Chart draw_bars(std::span<const Picture::Bar> bars, std::string_view name) {
@@ -139,7 +142,7 @@ Chart draw_bars(std::span<const Picture::Bar> bars, std::string_view name) {
   return chart;
 }
 
-Chart draw_profile(std::span<const Picture::Line> lines) {
+Chart draw_profile(std::span<const Picture::Line> lines, Layout& layout) {
   constexpr int step = 90, half = 36;
   const Track track{450, canvas::right};
   Chart chart{"", canvas::top};
@@ -161,7 +164,7 @@ Chart draw_profile(std::span<const Picture::Line> lines) {
         fmt::format(R"(<path class="spine" d="M{} {}H{}"/>)", track.left, middle, track.right);
     add_bins(&Picture::Bin::ordinary, middle + 1, -half);
     if (line.members.empty()) add_bins(&Picture::Bin::members, middle - 1, half);
-    chart.drawing += strip_for_marks(line.column, track, middle - half, middle + half);
+    chart.drawing += strip_for_marks(line.column, layout[line.column].axis, track, middle - half, middle + half);
     threads.resize(line.members.size());
     for (std::size_t k = 0; k < threads.size(); ++k) {
       if (!std::isnan(line.members[k])) threads[k].push_back({track.at(line.members[k]), middle});

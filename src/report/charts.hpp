@@ -15,10 +15,10 @@ struct Chart {
 
 /// The group above the ordinary rows, on one axis.
 Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Region& rule,
-                         ColumnNumber column, Layout& layout);
+                         const Axis& axis, ColumnNumber column, const TableInfo& table);
 
 Chart draw_bars(std::span<const Picture::Bar> bars, std::string_view name);
 
-Chart draw_profile(std::span<const Picture::Line> lines);
+Chart draw_profile(std::span<const Picture::Line> lines, Layout& layout);
 
 }  // namespace lpexplain

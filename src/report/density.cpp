@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
 #include <utility>
 #include <vector>
@@ -33,10 +34,13 @@ void blur(std::span<float> cells, std::size_t step) {
 /// below. For each edge that the contour crosses, gives the next such edge; else -1.
 std::vector<int> link_crossings(std::span<const float> field) {
   std::vector<int> next(2 * field.size(), -1);
+  std::vector<std::uint8_t> full(field.size());
+  std::ranges::transform(field, full.begin(), [](float cell) { return cell >= contour_level; });
   for (int k = 0; k + grid_columns + 1 < std::ssize(field); ++k) {
+    if ((full[k] + full[k + 1] + full[k + grid_columns] + full[k + grid_columns + 1]) % 4 == 0) continue;
     const std::array corners = {k, k + 1, k + grid_columns + 1, k + grid_columns};  // Clockwise.
     const std::array edges = {2 * k, 2 * k + 3, 2 * (k + grid_columns), 2 * k + 1};
-    const auto inside = [&](int corner) { return field[corners[corner % 4]] >= contour_level; };
+    const auto inside = [&](int corner) { return full[corners[corner % 4]] != 0; };
     for (int side = 0; side < 4; ++side) {
       if (!inside(side) || inside(side + 1)) continue;
       int exit = side + 1;
@@ -64,6 +68,7 @@ std::string trace_contours(std::span<const float> field) {
   std::vector<int> next = link_crossings(field);
   std::string path;
   for (int start = 0; start < std::ssize(next); ++start) {
+    if (next[start] < 0) continue;
     std::vector<Spot> loop;
     for (int edge = start; next[edge] >= 0; edge = std::exchange(next[edge], -1)) {
       loop.push_back(crossing(field, edge));

@@ -1,5 +1,8 @@
 #include "report/layout.hpp"
 
+#include <cmath>
+#include <utility>
+
 #include "runtime/random.hpp"
 
 namespace lpexplain {
@@ -21,30 +24,48 @@ std::vector<float> place_values(const Axis& axis, std::span<const double> values
   return positions;
 }
 
+/// The axis also covers `more`.
+ColumnLayout lay_out(ColumnNumber column, std::vector<double> ordinary,
+                     std::vector<double> outliers, std::vector<double> more = {}) {
+  more.insert(more.end(), outliers.begin(), outliers.end());
+  const Axis axis(ordinary, more);
+  RandomStream random(0, Purpose::plotted_points, column);
+  return {axis, place_values(axis, ordinary, random), place_values(axis, outliers, random),
+          std::move(ordinary), std::move(outliers)};
+}
+
 }  // namespace
+
+std::string draw_column_axis(const Axis& axis, Side side, std::string_view name, bool with_dots) {
+  const char* remark = !axis.is_linear()                ? "(log-like scale)"
+                       : with_dots && axis.jitter() > 0 ? "(jittered)"
+                                                        : "";
+  return draw_axis(side, axis.ticks(), name, remark);
+}
 
 const ColumnLayout& Layout::operator[](ColumnNumber column) {
   std::optional<ColumnLayout>& slot = columns_[column];
   if (slot) return *slot;
-  const std::vector<double> ordinary = column_of(data_.ordinary, column);
-  std::vector<double> others = column_of(data_.values, column);
+  std::vector<double> edge;
   for (const auto& [pair, rows] : data_.edge) {
     if (pair.first != column && pair.second != column) continue;
-    for (const EdgeRow& row : rows) others.push_back(pair.first == column ? row.first : row.second);
+    for (const EdgeRow& row : rows) edge.push_back(pair.first == column ? row.first : row.second);
   }
-  const Axis axis(ordinary, others);
-  others.resize(data_.rows.size());
-  RandomStream random(0, Purpose::plotted_points, column);
-  return slot.emplace(
-      ColumnLayout{axis, place_values(axis, ordinary, random), place_values(axis, others, random)});
+  return slot.emplace(lay_out(column, column_of(data_.ordinary, column),
+                              column_of(data_.values, column), std::move(edge)));
 }
 
-std::string Layout::draw_axis_of(ColumnNumber column, Side side, bool with_dots) {
-  const Axis& axis = (*this)[column].axis;
-  const char* remark = !axis.is_linear()                ? "(log-like scale)"
-                       : with_dots && axis.jitter() > 0 ? "(jittered)"
-                                                        : "";
-  return draw_axis(side, axis.ticks(), data_.table.name_of(column), remark);
+ColumnLayout Layout::within(ColumnNumber column, const Scope& scope) const {
+  std::vector<double> ordinary(scope.ordinary.size(), NAN), outliers(scope.outliers.size(), NAN);
+  for (std::size_t row = 0; row < ordinary.size(); ++row) {
+    if (scope.ordinary[row] != 0) ordinary[row] = data_.ordinary(row, column);
+  }
+  for (const std::size_t row : scope.members) outliers[row] = data_.values(row, column);
+  return lay_out(column, std::move(ordinary), std::move(outliers));
+}
+
+std::string Layout::draw_axis_of(ColumnNumber column, Side side) {
+  return draw_column_axis((*this)[column].axis, side, data_.table.name_of(column), true);
 }
 
 }  // namespace lpexplain

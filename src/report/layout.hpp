@@ -7,7 +7,7 @@
 
 #include "report/axis.hpp"
 #include "report/canvas.hpp"
-#include "report/plot_data.hpp"
+#include "report/scope.hpp"
 
 namespace lpexplain {
 
@@ -16,7 +16,11 @@ struct ColumnLayout {
   Axis axis;
   std::vector<float> ordinary;  ///< For each of PlotData::ordinary.
   std::vector<float> outliers;  ///< For each of PlotData::rows.
+  std::vector<double> ordinary_values, outlier_values;  ///< The same rows, as in the table.
 };
+
+/// With a remark on its scale, and `with_dots` on its jitter.
+std::string draw_column_axis(const Axis& axis, Side side, std::string_view name, bool with_dots);
 
 /// Lays out each column once, when first asked, so that it has one range in all plots.
 class Layout {
@@ -28,7 +32,10 @@ class Layout {
 
   const ColumnLayout& operator[](ColumnNumber column);
 
-  std::string draw_axis_of(ColumnNumber column, Side side, bool with_dots = true);
+  /// With a range of its own, for just the members and the ordinary rows of `scope`.
+  [[nodiscard]] ColumnLayout within(ColumnNumber column, const Scope& scope) const;
+
+  std::string draw_axis_of(ColumnNumber column, Side side);
 
   std::optional<UsualRange> usual_range(ColumnNumber column) {
     return describer_.usual_range(column);

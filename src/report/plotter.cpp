@@ -22,7 +22,7 @@ constexpr std::size_t most_without_density = 2000;
 constexpr std::size_t most_crosses = 250;  // More would hide the ordinary rows.
 
 /// Empty if a value is missing.
-std::optional<Spot> spot_at(double across, double up) {
+inline std::optional<Spot> spot_at(double across, double up) {
   if (std::isnan(across) || std::isnan(up)) return {};
   return Spot{canvas::x_at(std::clamp(across, 0.0, 1.0)), canvas::y_at(std::clamp(up, 0.0, 1.0))};
 }
@@ -84,12 +84,12 @@ std::string draw_legend(std::string_view group, bool with_others) {
 Plotter::Plotter(const PlotData& data, std::size_t most_dots)
     : data_(data), most_dots_(most_dots), layout_(data) {}
 
-std::vector<RepeatedPoint> Plotter::repeats_in(ColumnPair pair, const Matrix<double>& values,
+std::vector<RepeatedPoint> Plotter::repeats_in(ColumnPair pair, std::vector<double> ColumnLayout::*values,
                                                std::span<const std::size_t> rows,
                                                std::size_t least) {
   // Jitter both ways has spread them out.
   if (layout_[pair.first].axis.jitter() > 0 && layout_[pair.second].axis.jitter() > 0) return {};
-  return find_repeated_points(values, rows, pair.first, pair.second, least);
+  return find_repeated_points(layout_[pair.first].*values, layout_[pair.second].*values, rows, least);
 }
 
 std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats,
@@ -97,9 +97,13 @@ std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint
   const auto sampled = std::ssize(layout_[pair.first].ordinary);
   const bool estimated = ordinary && sampled < data_.ordinary_count;
   std::string marks;
+  std::vector<Spot> marked;
   for (const RepeatedPoint& repeat : repeats) {
     const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(repeat.values.first)),
                        canvas::y_at(layout_[pair.second].axis.position(repeat.values.second))};
+    const auto overlaps = [&](Spot other) { return std::hypot(spot.x - other.x, spot.y - other.y) < 26; };
+    if (std::ranges::any_of(marked, overlaps)) continue;
+    marked.push_back(spot);
     std::vector<LabelSite> sites;
     for (const int down : {-26, 26, -60, 60, -94, 94, -128, 128}) {
       for (const int across : {1, -1})
@@ -129,24 +133,27 @@ Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
     rows.push_back(row);
   };
   const std::span<const RowNumber> numbers = data_.ordinary_rows;
-  std::vector<std::size_t> sample;
-  for (std::size_t k = 0; k < x.ordinary.size(); ++k) {
-    if (scope.ordinary[k] == 0) continue;
-    sample.push_back(k);
+  auto sample = count_to<std::size_t>(x.ordinary.size());
+  if (!view.given.empty()) std::erase_if(sample, [&](std::size_t k) { return scope.ordinary[k] == 0; });
+  spots.reserve(sample.size());
+  rows.reserve(sample.size());
+  for (const std::size_t k : sample)
     add(spot_at(x.ordinary[k], y.ordinary[k]), numbers.empty() ? 0 : numbers[k]);
-  }
   for (const EdgeRow& row : data_.edge_in(view))
     add(spot_at(x.axis.position(row.first), y.axis.position(row.second)), row.row);
 
+  backdrop.some_spots = thinned(spots, 150);
   const bool dense = spots.size() > most_without_density;
   if (dense) {
     const Density density(spots);
     backdrop.drawing = density.draw();
-    const std::vector<Spot> all_spots = std::exchange(spots, {});
-    const std::vector<RowNumber> all_rows = std::exchange(rows, {});
-    for (std::size_t k = 0; k < all_spots.size(); ++k) {
-      if (!density.covers(all_spots[k])) add(all_spots[k], all_rows[k]);
+    std::size_t left = 0;
+    for (std::size_t k = 0; k < spots.size(); ++k) {
+      if (density.covers(spots[k])) continue;
+      spots[left] = spots[k];
+      rows[left++] = rows[k];
     }
+    spots.resize(left);
   }
   const std::vector<std::size_t> kept = thin_out(spots, most_dots_);
   std::vector<RowNumber> kept_rows;
@@ -157,7 +164,7 @@ Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
       fmt::format(R"(<path class="ordinary{}" d="{}" data-rows="{}"/>)", dense ? " fine" : "",
                   strokes(spots, kept, dot_stroke), fmt::join(kept_rows, " "));
 
-  backdrop.repeats = repeats_in(pair, data_.ordinary, sample, 20);
+  backdrop.repeats = repeats_in(pair, &ColumnLayout::ordinary_values, sample, 20);
   return backdrop;
 }
 
@@ -175,10 +182,13 @@ DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const 
   Backdrop& ordinary = view.given.empty() ? backdrops_[pair] : own;
   if (ordinary.drawing.empty()) ordinary = draw_backdrop(view, scope);
   const std::vector<RepeatedPoint> own_repeats =
-      repeats_in(pair, data_.values, scope.members, scope.members.size() <= 10 ? 2 : 3);
-  LabelSpace labels(member_spots);
-  const RuleDrawing limits =
-      draw_rule(trace_rule(section.cause, view, data_.table, layout_), labels);
+      repeats_in(pair, &ColumnLayout::outlier_values, scope.members, scope.members.size() <= 10 ? 2 : 3);
+  const Picture::Region rule = trace_rule(section.cause, view, data_.table, x.axis, y.axis);
+  std::vector<Spot> to_avoid = member_spots;
+  if (!rule.limits.empty())
+    to_avoid.insert(to_avoid.end(), ordinary.some_spots.begin(), ordinary.some_spots.end());
+  LabelSpace labels(to_avoid);
+  const RuleDrawing limits = draw_rule(rule, labels);
 
   // From the bottom layer to the top.
   DrawnPlot plot{limits.shade};
@@ -198,11 +208,12 @@ DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const 
 Chart Plotter::draw_chart(const Section& section, const View& view, const Scope& scope) {
   const ColumnNumber column = view.columns[0];
   if (view.kind == Picture::Kind::profile)
-    return draw_profile(profile_lines(data_, section, view, scope, layout_));
+    return draw_profile(profile_lines(data_, section, view, scope, layout_), layout_);
   if (view.kind == Picture::Kind::bars)
     return draw_bars(count_bars(data_, section, view, scope), data_.table.name_of(column));
-  const Picture::Region rule = trace_rule(section.cause, view, data_.table, layout_);
-  return draw_distributions(count_bins(layout_[column], scope, rule), rule, column, layout_);
+  const ColumnLayout own = layout_.within(column, scope);
+  const Picture::Region rule = trace_rule(section.cause, view, data_.table, own.axis, own.axis);
+  return draw_distributions(count_bins(own, scope, rule), rule, own.axis, column, data_.table);
 }
 
 DrawnPlot Plotter::draw(const Section& section, const View& view, const Scope& scope) {

@@ -36,12 +36,13 @@ class Plotter {
   struct Backdrop {
     std::string drawing;
     std::vector<RepeatedPoint> repeats;
+    std::vector<Spot> some_spots;  ///< For labels to keep clear of.
   };
 
   DrawnPlot draw_scatter(const Section& section, const View& view, const Scope& scope);
   Chart draw_chart(const Section& section, const View& view, const Scope& scope);
   Backdrop draw_backdrop(const View& view, const Scope& scope);
-  std::vector<RepeatedPoint> repeats_in(ColumnPair pair, const Matrix<double>& values,
+  std::vector<RepeatedPoint> repeats_in(ColumnPair pair, std::vector<double> ColumnLayout::*values,
                                         std::span<const std::size_t> rows, std::size_t least);
   std::string mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats, bool ordinary,
                            LabelSpace& labels);

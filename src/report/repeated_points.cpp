@@ -3,25 +3,27 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <map>
+
 
 namespace lpexplain {
 
-std::vector<RepeatedPoint> find_repeated_points(const Matrix<double>& values,
-                                                std::span<const std::size_t> rows, std::size_t x,
-                                                std::size_t y, std::size_t least) {
-  const auto values_of = [&](std::size_t row) { return std::pair(values(row, x), values(row, y)); };
+std::vector<RepeatedPoint> find_repeated_points(std::span<const double> x, std::span<const double> y,
+                                                std::span<const std::size_t> rows, std::size_t least) {
   // A few hundred of the rows tell which values are worth counting in all.
-  std::map<std::pair<double, double>, std::size_t> seen;
+  std::vector<std::pair<double, double>> seen;
   const std::size_t stride = rows.size() / 400 + 1;
   for (std::size_t k = 0; k < rows.size(); k += stride) {
-    const auto pair = values_of(rows[k]);
-    if (!std::isnan(pair.first) && !std::isnan(pair.second)) ++seen[pair];
+    if (!std::isnan(x[rows[k]]) && !std::isnan(y[rows[k]])) seen.emplace_back(x[rows[k]], y[rows[k]]);
   }
+  std::ranges::sort(seen);
   std::vector<RepeatedPoint> repeats;
-  for (const auto& [pair, count] : seen) {
-    if (count * stride < std::max(least, rows.size() / 25)) continue;
-    repeats.push_back({static_cast<std::size_t>(std::ranges::count(rows, pair, values_of)), pair});
+  for (std::size_t first = 0, end = 0; first < seen.size(); first = end) {
+    const auto [across, up] = seen[first];
+    while (end < seen.size() && seen[end] == seen[first]) ++end;
+    if ((end - first) * stride < std::max(least, rows.size() / 25)) continue;
+    std::size_t count = 0;  // Without a branch, which would be mispredicted.
+    for (const std::size_t row : rows) count += (x[row] == across ? 1U : 0U) & (y[row] == up ? 1U : 0U);
+    repeats.push_back({count, seen[first]});
   }
   std::ranges::sort(repeats, std::greater());
   repeats.resize(std::min<std::size_t>(repeats.size(), 3));

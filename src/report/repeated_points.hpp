@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "lpexplain/matrix.hpp"
-
 namespace lpexplain {
 
 /// Rows with the very same two values, which one dot would hide.
@@ -17,8 +15,6 @@ struct RepeatedPoint {
 };
 
 /// The three largest repeats in columns `x` and `y`, of those with `least` and about 4% of `rows`.
-std::vector<RepeatedPoint> find_repeated_points(const Matrix<double>& values,
-                                                std::span<const std::size_t> rows, std::size_t x,
-                                                std::size_t y, std::size_t least);
+std::vector<RepeatedPoint> find_repeated_points(std::span<const double> x, std::span<const double> y, std::span<const std::size_t> rows, std::size_t least);
 
 }  // namespace lpexplain

@@ -14,6 +14,7 @@
 #include "base/number_text.hpp"
 #include "data/predicate.hpp"
 #include "data/rule_text.hpp"
+#include "report/canvas.hpp"
 
 namespace lpexplain {
 namespace {
@@ -25,7 +26,7 @@ constexpr double hair = 1e-6;
 constexpr int curve_steps = 32;
 constexpr double finest_step = 0.001;
 constexpr double largest_rise = 0.04;  // Of a curve, between two slices.
-constexpr std::size_t widest_proviso = 24;
+constexpr std::size_t widest_phrase = 24;
 
 bool is_law(const Predicate& predicate) { return predicate.term != Predicate::Term::column; }
 
@@ -78,10 +79,10 @@ struct Slice {
 /// One clause, all of whose columns are on the axes.
 class ClauseTracer {
  public:
-  ClauseTracer(Clause clause, const View& view, std::size_t features, Layout& layout)
+  ClauseTracer(Clause clause, const View& view, std::size_t features, const Axis& x, const Axis& y)
       : clause_(std::move(clause)),
-        x_(view.columns.front(), layout[view.columns.front()].axis, clause_),
-        y_(view.columns.back(), layout[view.columns.back()].axis, clause_),
+        x_(view.columns.front(), x, clause_),
+        y_(view.columns.back(), y, clause_),
         flat_(view.columns.size() == 1) {
     views_.numbers.resize(features);
   }
@@ -223,13 +224,13 @@ std::vector<Outline> edges_of(std::span<const Outline> areas) {
 std::string proviso(const Clause& unseen, const TableInfo& table) {
   if (unseen.empty()) return {};
   const std::string text = spell_rule({unseen}, table).text;
-  return text_width(text) <= widest_proviso ? " if " + text : " (part of the rule)";
+  return text_width(text) <= widest_phrase ? " if " + text : " (part of the rule)";
 }
 
 }  // namespace
 
 Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo& table,
-                           Layout& layout) {
+                           const Axis& x, const Axis& y) {
   Picture::Region region;
   if (!cause.rule) return region;
   for (const Clause& clause : cause.rule->clauses) {
@@ -239,7 +240,7 @@ Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo
         (view.shows(predicate) ? seen : unseen).push_back(predicate);
     }
     if (seen.empty()) continue;
-    ClauseTracer tracer(seen, view, table.features.size(), layout);
+    ClauseTracer tracer(seen, view, table.features.size(), x, y);
     const std::vector<Outline> areas = tracer.areas(), edges = edges_of(areas);
     if (unseen.empty()) region.areas.insert(region.areas.end(), areas.begin(), areas.end());
     region.edges.insert(region.edges.end(), edges.begin(), edges.end());
@@ -247,13 +248,13 @@ Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo
       Outline line = predicate.has_limit() ? tracer.along(predicate, edges) : Outline();
       if (line.empty()) continue;
       const bool lower = predicate.test == Predicate::Test::at_least;
-      // Several curves are of one term, which is named once.
-      const bool named = is_law(predicate) && unseen.empty();
-      region.limits.push_back(
-          {fmt::format("{}{} {}{}",
-                       named ? shorten_text(spell_term(predicate, table), 30) + ' ' : "",
-                       lower ? "≥" : "≤", number_text(predicate.limit), proviso(unseen, table)),
-           std::move(line), lower});
+      // Otherwise the axes and the rule beside the picture say what the limit is on.
+      const std::string term = spell_term(predicate, table);
+      const bool named = is_law(predicate) && cause.rule->clauses.size() == 1 && unseen.empty() &&
+                         text_width(term) <= widest_phrase;
+      region.limits.push_back({fmt::format("{}{} {}{}", named ? term + ' ' : "", lower ? "≥" : "≤",
+                                           number_text(predicate.limit), proviso(unseen, table)),
+                               std::move(line), lower});
     }
   }
   return region;

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "report/layout.hpp"
+#include "report/axis.hpp"
+#include "report/view.hpp"
 
 namespace lpexplain {
 
-/// Where the rule of `cause`, if any, lies in a scatter plot or along one column's distributions.
+/// Where the rule of `cause`, if any, lies in a view. One of a single column has `x` for `y` too.
 Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo& table,
-                           Layout& layout);
+                           const Axis& x, const Axis& y);
 
 }  // namespace lpexplain

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "report/rule_region.hpp"
@@ -11,11 +10,10 @@
 namespace lpexplain {
 namespace {
 
-ScatterAxis scatter_axis(const TableInfo& table, Layout& layout, ColumnNumber column) {
-  const ColumnLayout& placed = layout[column];
+ScatterAxis scatter_axis(const std::string& name, const ColumnLayout& placed) {
   const Axis axis = placed.axis;
-  ScatterAxis side{.feature = table.name_of(column),
-                   .jittered = axis.jitter() > 0,
+  ScatterAxis side{.feature = name,
+.jittered = axis.jitter() > 0,
                    .linear = axis.is_linear(),
                    .position = [axis](double value) { return axis.position(value); },
                    .value_at = [axis](double position) { return axis.value_at(position); }};
@@ -26,17 +24,6 @@ ScatterAxis scatter_axis(const TableInfo& table, Layout& layout, ColumnNumber co
   for (const float position : placed.ordinary) side.ordinary.push_back(axis.value_at(position));
   for (const float position : placed.outliers) side.outliers.push_back(axis.value_at(position));
   return side;
-}
-
-std::pair<ScatterAxis, ScatterAxis> scatter_axes(const PlotData& data, Layout& layout,
-                                                 const View& view) {
-  ScatterAxis x = scatter_axis(data.table, layout, view.columns[0]);
-  ScatterAxis y = scatter_axis(data.table, layout, view.columns[1]);
-  for (const EdgeRow& row : data.edge_in(view)) {
-    x.ordinary.push_back(row.first);
-    y.ordinary.push_back(row.second);
-  }
-  return {std::move(x), std::move(y)};
 }
 
 /// Marks the points of an even grid that lie in any of `areas`.
@@ -85,17 +72,25 @@ Picture picture_of(const PlotData& data, Layout& layout, std::size_t group, cons
     picture.bars = count_bars(data, section, view, scope);
     return picture;
   }
-  picture.rule = trace_rule(section.cause, view, data.table, layout);
-  if (view.kind == Picture::Kind::scatter) {
-    std::tie(picture.x, picture.y) = scatter_axes(data, layout, view);
-    keep_only(scope.ordinary, picture.y.ordinary);
-    keep_only(scope.outliers, picture.y.outliers);
-  } else {
-    picture.x = scatter_axis(data.table, layout, column);
-    picture.bins = count_bins(layout[column], scope, picture.rule);
+  if (view.kind == Picture::Kind::distributions) {
+    const ColumnLayout own = layout.within(column, scope);
+    picture.x = scatter_axis(data.table.name_of(column), own);
+    picture.rule = trace_rule(section.cause, view, data.table, own.axis, own.axis);
+    picture.bins = count_bins(own, scope, picture.rule);
+    return picture;
   }
-  keep_only(scope.ordinary, picture.x.ordinary);
-  keep_only(scope.outliers, picture.x.outliers);
+  const ColumnLayout &x = layout[column], &y = layout[view.columns[1]];
+  picture.x = scatter_axis(data.table.name_of(column), x);
+  picture.y = scatter_axis(data.table.name_of(view.columns[1]), y);
+  picture.rule = trace_rule(section.cause, view, data.table, x.axis, y.axis);
+  for (ScatterAxis* side : {&picture.x, &picture.y}) {
+    keep_only(scope.ordinary, side->ordinary);
+    keep_only(scope.outliers, side->outliers);
+  }
+  for (const EdgeRow& row : data.edge_in(view)) {
+    picture.x.ordinary.push_back(row.first);
+    picture.y.ordinary.push_back(row.second);
+  }
   return picture;
 }
 

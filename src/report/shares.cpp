@@ -79,21 +79,10 @@ Tallies tally_numbers(const PlotData& data, ColumnNumber column, const Scope& sc
   return tallies;
 }
 
-/// Whether the numbers in `column` matter as codes, and not just by being there.
-bool has_codes(const Cause& cause, ColumnNumber column) {
-  const auto lists_codes = [&](const Clause& clause) {
-    return std::ranges::any_of(clause, [&](const Predicate& predicate) {
-      return predicate.column == column && !predicate.values.empty();
-    });
-  };
-  return change_in(cause, column) == Change::category ||
-         (cause.rule && std::ranges::any_of(cause.rule->clauses, lists_codes));
-}
-
 Tallies tally_values(const PlotData& data, const Cause& cause, ColumnNumber column,
                      const Scope& scope) {
   if (!data.table.is_category(column))
-    return tally_numbers(data, column, scope, has_codes(cause, column));
+    return tally_numbers(data, column, scope, change_in(cause, column) == Change::category);
   const std::size_t k = column - data.table.features.size();
   return tally_category(data.categories[k], data.ordinary_categories[k], scope);
 }

@@ -28,11 +28,6 @@ void add_notes(std::string& summary, const TableInfo& table, Note::Level level,
   }
 }
 
-/// A plot is no evidence unless both its columns are part of the cause.
-bool shows_cause(const Section& group, ColumnPair pair) {
-  return contains(group.cause.columns, pair.first) && contains(group.cause.columns, pair.second);
-}
-
 void add_group(std::string& summary, const PlotData& data, const Section& group, bool all_rows,
                bool all_plots) {
   summary += '\n';
@@ -42,7 +37,8 @@ void add_group(std::string& summary, const PlotData& data, const Section& group,
     add_line(summary, "  Signs: " + changes);
   std::string plots;
   for (const ColumnPair& pair : group.plots) {
-    if (!all_plots && !shows_cause(group, pair)) continue;
+    // The other plots hold a column that has no part in the cause, or lack one that has.
+    if (!all_plots && !contains(group.cause_views, View::of(pair))) continue;
     plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(data.table, pair);
   }
   add_line(summary, plots);

@@ -116,6 +116,12 @@ bool is_measured(const Cause& cause, const TableInfo& table, ColumnNumber column
 }
 
 Change change_in(const Cause& cause, ColumnNumber column) {
+  const auto lists_values = [&](const Clause& clause) {
+    return std::ranges::any_of(clause, [&](const Predicate& predicate) {
+      return predicate.column == column && !predicate.values.empty();
+    });
+  };
+  if (cause.rule && std::ranges::any_of(cause.rule->clauses, lists_values)) return Change::category;
   const std::size_t rank = std::ranges::find(cause.columns, column) - cause.columns.begin();
   return rank < cause.changes.size() ? cause.changes[rank] : Change::combination;
 }

@@ -30,7 +30,7 @@ std::vector<View> views_of(const Cause& cause, const TableInfo& table);
 /// Whether `column` matters by its size, and not as a code, a category or a gap.
 bool is_measured(const Cause& cause, const TableInfo& table, ColumnNumber column);
 
-/// How `cause` differs in `column`.
+/// How `cause` differs in `column`. Numbers that its rule reads as codes are neither high nor low.
 Change change_in(const Cause& cause, ColumnNumber column);
 
 }  // namespace lpexplain

@@ -52,8 +52,8 @@ function spotAt(across, up) {
   return { x: left + across * (right - left), y: floor - up * (floor - ceiling) };
 }
 
-const positionOf = (row, column) => positionAt(row.positions, row.columns.indexOf(column));
-const spotOf = (row, pair) => spotAt(...pair.map((column) => positionOf(row, column)));
+const spotOf = (row, pair) =>
+  spotAt(...pair.map((column) => positionAt(row.positions, row.columns.indexOf(column))));
 
 // Plots
 
@@ -69,9 +69,12 @@ const isIn = ({ dataset: { shown } }, { index }) =>
 
 /** Marks a row's value along one column's distributions. */
 function markStrip(strip, row) {
-  const [column, from, to, top, bottom] = strip.dataset.strip.split(" ").map(Number);
-  const x = from + positionOf(row, column) * (to - from);
-  if (!Number.isNaN(x)) strip.append(svg("g", { class: "mark" }, svg("path", { d: `M${x} ${top}V${bottom}` })));
+  const [column, from, to, top, bottom, ...steps] = strip.dataset.strip.split(" ").map(Number);
+  const value = parseFloat(row.values.split(" ")[row.columns.indexOf(column)]);
+  const k = steps.findIndex((step) => step > value) - 1;
+  if (k < 0) return;
+  const x = from + ((k + (value - steps[k]) / (steps[k + 1] - steps[k])) / (steps.length - 1)) * (to - from);
+  strip.append(svg("g", { class: "mark" }, svg("path", { d: `M${x} ${top}V${bottom}` })));
 }
 
 function mark(figure, row) {
