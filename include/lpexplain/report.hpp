@@ -20,7 +20,7 @@ struct SummaryOptions {
 /// A few lines for people, safe for a terminal.
 std::string to_summary(const Explanation& explanation, const SummaryOptions& options = {});
 
-/// The format "lpexplain-explanation", version 1, in ASCII.
+/// The format "lpexplain-explanation", version 2, in ASCII.
 std::string to_json(const Explanation& explanation);
 
 /// One line for each outlier: its group, its reason and its values.

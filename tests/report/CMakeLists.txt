@@ -6,5 +6,6 @@ lpexplain_test(report
     formats_test.cpp
     output_file_test.cpp
     page_test.cpp
+    picture_test.cpp
     plot_test.cpp
   LIBRARIES EXPAT::EXPAT nlohmann_json::nlohmann_json)

@@ -18,14 +18,47 @@ TEST(Summary, LeadsWithWarningsThenTheRuleAndWhatWasSkipped) {
   explanation.table.notes = {{Note::Level::info, "read as UTF-16"},
                              {Note::Level::warning, "beware"}};
   const std::string summary = to_summary(explanation);
-  EXPECT_THAT(summary, StartsWith("Warning: beware\n"
-                                  "38 outliers among 3,038 rows, chosen by row number.\n"
-                                  "4 columns searched. Skipped: site (text).\n"
-                                  "Note: read as UTF-16\n"
-                                  "3 groups, of which 2 stand out clearly.\n"));
+  EXPECT_THAT(summary,
+              StartsWith("Warning: beware\n"
+                         "38 outliers among 3,038 rows, chosen by row number.\n"
+                         "4 columns searched. Skipped: site (text).\n"
+                         "Note: read as UTF-16\n"
+                         "3 groups, of which 2 stand out clearly.\n"
+                         "Nothing in these columns explains 3 of the 38 outliers (7.9%).\n"));
   EXPECT_THAT(summary, HasSubstr(explanation.groups[0].reason.text));
-  EXPECT_THAT(summary, HasSubstr("noise against heat; speed against heat\n"));
+
   EXPECT_LE(std::ranges::count(summary, '\n'), 20);
+}
+
+TEST(Summary, NamesOnlyThePlotsThatShowACauseUnlessPlotsAreTheMethodsResult) {
+  Explanation explanation = sample_explanation();
+  EXPECT_THAT(to_summary(explanation),
+              testing::AllOf(HasSubstr("Plots: flow against speed\n"),
+                             Not(HasSubstr("against heat")), Not(HasSubstr("against noise"))));
+  explanation.options.method = Method::paper;
+  EXPECT_THAT(to_summary(explanation), HasSubstr("noise against heat; speed against heat\n"));
+}
+
+TEST(Summary, SaysHowTheFirstFewColumnsDiffer) {
+  Explanation explanation = category_explanation();
+  EXPECT_THAT(to_summary(explanation),
+              testing::AllOf(HasSubstr("2 columns searched, with site, shift as categories.\n"),
+                             HasSubstr("Signs: site is north, shift is night\n"),
+                             HasSubstr("E.g.   row 3"), Not(HasSubstr("Nothing"))));
+  HandMade wide({"a", "b", "c", "d", "e", "f"});
+  wide.add_group(
+      {1, {}, {}, {5, 4, 3, 2, 1, 0}, {Change::low, Change::high_and_low, Change::missing}}, [] {
+        return HandRow{{1, 2, 3, NAN, 5, 6}};
+      });
+  EXPECT_THAT(to_summary(wide.explain()),
+              HasSubstr("Signs: f is low, e is high or low, d is missing, c is high and 2 more\n"));
+}
+
+TEST(Summary, DoesNotCallARowUnexplainedThatStandsOutByItself) {
+  Explanation explanation = sample_explanation();
+  explanation.outliers.back().clear = true;
+  EXPECT_THAT(to_summary(explanation),
+              HasSubstr("2 of the 38 outliers (5.3%). Outside the clear groups, 1 row stands out"));
 }
 
 TEST(Summary, ListsEveryRowOnRequest) {
@@ -46,6 +79,7 @@ TEST(Summary, IsPlainAboutNoOutliersAndTooFewRows) {
 }
 
 TEST(Formats, LetNoControlCharacterThrough) {
+  EXPECT_THAT(to_summary(category_explanation(hostile, hostile)), Not(HasSubstr("\x1b")));
   Explanation explanation = sample_explanation(hostile + "\u009b");
   explanation.outliers[0].label.id = explanation.outlier_rule = hostile;
   for (const std::string& text :
@@ -59,7 +93,7 @@ TEST(JsonFormat, HoldsTheDocumentedFields) {
   const Explanation explanation = sample_explanation(hostile);
   const auto json = nlohmann::json::parse(to_json(explanation));
   EXPECT_EQ(json["format"], "lpexplain-explanation");
-  EXPECT_EQ(json["version"], 1);
+  EXPECT_EQ(json["version"], 2);
   EXPECT_EQ(json["rows"], 3038);
   EXPECT_EQ(json["features"][0], hostile);
   EXPECT_EQ(json["skipped_columns"], R"([{"name": "site", "reason": "text"}])"_json);
@@ -80,7 +114,7 @@ TEST(JsonFormat, HoldsTheDocumentedFields) {
   EXPECT_EQ(json["outliers"][30]["shown_pair"], R"(["speed", "flow"])"_json);
   EXPECT_EQ(json["outliers"][29], R"({
     "row": 3029, "id": "P-3029", "time": "2023-11-16 03:13:20", "group": 1, "best_pair": null,
-    "shown_pair": null, "score": null, "rarity": null, "clear": true,
+    "shown_pair": null, "score": null, "rarity": null, "clear": true, "columns": [],
     "reason": "missing values keep it out of the plots", "reason_kind": "missing_values"})"_json);
 }
 
@@ -100,9 +134,10 @@ TEST(CsvFormat, PutsTheRowsOwnValuesBesideItsGroupAndReason) {
               StartsWith("row,id,time,line,group,clear,reason,group_reason,feature_x,feature_y,"
                          "score,rarity,'=heat,group_input,speed,flow\n"));
   EXPECT_THAT(
-      csv, HasSubstr("\n3029,'@id,2023-11-16 03:13:20,3031,1,true,missing values keep it out of "
-                     "the plots,\"'=heat alone is high: =heat >= 7.2 in 30 of 30 rows, against 0% "
-                     "of ordinary rows\",,,,,14.5,,-0.1234567890123456,10\n"));
+      csv,
+      HasSubstr(
+          "\n3029,'@id,2023-11-16 03:13:20,3031,1,true,missing values keep it out of "
+          "the plots,they differ: =heat >= 7.2 in all rows,,,,,14.5,,-0.1234567890123456,10\n"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 39);
 }
 

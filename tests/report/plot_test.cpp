@@ -59,7 +59,8 @@ TEST(SvgFiles, AreWellFormedAndNamedWithoutTheTablesText) {
     }
   }
   EXPECT_THAT(names, testing::ElementsAre("group-1-plot-1.svg", "group-1-plot-2.svg",
-                                          "group-2-plot-1.svg", "group-3-plot-1.svg"));
+                                          "group-1-cause-1.svg", "group-2-plot-1.svg",
+                                          "group-2-cause-1.svg", "group-3-plot-1.svg"));
   EXPECT_THAT(ParsedSvg(files[0].bytes).text, HasSubstr(terminal_text(hostile)));
 }
 
@@ -83,30 +84,54 @@ TEST(SvgFiles, GiveAColumnOneRangeInAllPlots) {
 }
 
 TEST(SvgFiles, CountTheRowsThatOneDotHides) {
-  Stage stage({"a", "b"});
-  int made = 0;
-  stage.add_ordinary(11'488, [&] {
-    return ++made % 2 == 0 ? Cells{0, 0} : Cells{stage.normal(), stage.normal()};
+  HandMade made({"a", "b"});
+  int count = 0;
+  made.add_ordinary(11'488, [&] {
+    return ++count % 2 == 0 ? HandRow{{0, 0}} : HandRow{{made.normal(), made.normal()}};
   });
-  stage.add_group(12, {0, 1}, [] { return Cells{7, 7}; });
-  EXPECT_THAT(ParsedSvg(to_svg(stage.explain())[0].bytes).text,
+  made.add_group({12, {{0, 1}}}, [] { return HandRow{{7, 7}}; });
+  EXPECT_THAT(ParsedSvg(to_svg(made.explain())[0].bytes).text,
               testing::AllOf(HasSubstr("5,744 ordinary rows12 rows")));
 }
 
 TEST(SvgFiles, KeepLoneOrdinaryRowsThatTheSampleMissed) {
-  Stage stage({"a", "b"});
-  stage.add_ordinary(60'000, [&] { return Cells{stage.uniform(0, 1), stage.uniform(0, 1)}; });
-  stage.add_ordinary(1, [] { return Cells{2, 2}; });
-  stage.add_ordinary(1, [] { return Cells{-40, 0.5}; });
-  stage.add_group(3, {0, 1}, [] { return Cells{3, 3}; });
-  const Explanation explanation = stage.explain(5000);
-  const SparseEdge edge = find_sparse_edge(explanation, stage.table());
+  HandMade made({"a", "b"});
+  made.add_ordinary(60'000, [&] { return HandRow{{made.uniform(0, 1), made.uniform(0, 1)}}; });
+  made.add_ordinary(1, [] { return HandRow{{2, 2}}; });
+  made.add_ordinary(1, [] { return HandRow{{-40, 0.5}}; });
+  made.add_group({3, {{0, 1}}}, [] { return HandRow{{3, 3}}; });
+  const Explanation explanation = made.explain(5000);
+  const SparseEdge edge = find_sparse_edge(explanation, made.table());
   EXPECT_THAT(edge.at({0, 1}), testing::Each(testing::Field(&EdgeRow::row, testing::Lt(60'002))));
 
   ParsedSvg plot(to_svg(explanation, edge)[0].bytes);
   EXPECT_THAT(plot.attribute("ordinary fine", "data-rows"),
               Contains(testing::EndsWith(" 60000 60001")));
   EXPECT_FALSE(plot.attribute("density", "d").empty());
+}
+
+TEST(SvgFiles, FindTheLoneOrdinaryRowsOfALawsOwnColumnsToo) {
+  HandMade made({"a", "b", "c"});
+  made.add_ordinary(9000, [&] { return HandRow{{0, made.uniform(0, 1), made.uniform(0, 1)}}; });
+  made.add_ordinary(1, [] { return HandRow{{0, 2, 2}}; });
+  made.add_group({3, {{0, 1}}, {{law(from(1, 8), Predicate::Term::product, 2)}}}, [] {
+    return HandRow{{0, 3, 3}};
+  });
+  const Explanation explanation = made.explain(5000);
+  ParsedSvg plot(to_svg(explanation, find_sparse_edge(explanation, made.table())).at(1).bytes);
+  EXPECT_THAT(plot.text, HasSubstr("b × c ≥ 8"));
+  EXPECT_THAT(plot.attribute("ordinary fine", "data-rows"), Contains(testing::EndsWith(" 9000")));
+}
+
+TEST(SvgFiles, KeepACategorysNameAndValuesAsText) {
+  const std::vector<NamedFile> files = to_svg(category_explanation(hostile + "n", hostile + "v"));
+  ASSERT_EQ(files.size(), 1);
+  ParsedSvg bars(files[0].bytes);
+  EXPECT_THAT(bars.text, testing::AllOf(HasSubstr(terminal_text(hostile + "n")),
+                                        HasSubstr(terminal_text(hostile + "v")),
+                                        HasSubstr("Only rows where shift is night")));
+  EXPECT_EQ(bars.attribute("shade", "d").size(), 1);
+  EXPECT_THAT(files[0].bytes, testing::Not(HasSubstr("<img")));
 }
 
 TEST(PlotText, IsShortenedAndWrappedBetweenCharacters) {

@@ -6,30 +6,33 @@
 #include <string>
 #include <vector>
 
-#include "stages/rules/staged.hpp"
+#include "report/hand_made.hpp"
 
 namespace lpexplain::test {
-
-inline const std::string hostile = "</script><img src=x onerror=alert(1)>'\"&\x1b[2J../";
 
 /// Rows 3000 to 3029 are far out in the first column, and the last of them has a gap. Rows 3030 to
 /// 3034 are one point, off a trend. Rows 3035 to 3037 are unclear. Each has an id and a time.
 inline Explanation sample_explanation(const std::string& first_name = "heat") {
-  Stage stage({first_name, "noise", "speed", "flow"});
+  HandMade made({first_name, "noise", "speed", "flow"});
   const auto ordinary = [&] {
-    const double speed = stage.uniform(0, 10);
-    return Cells{stage.normal(), stage.normal(), speed, 2 * speed + 0.3 * stage.normal()};
+    const double speed = made.uniform(0, 10);
+    return HandRow{{made.normal(), made.normal(), speed, 2 * speed + 0.3 * made.normal()}};
   };
-  stage.add_ordinary(3000, ordinary);
-  int made = 0;
-  stage.add_group(30, {0, 1}, [&] {
-    ++made;
-    return Cells{7 + 0.25 * made, made == 30 ? NAN : stage.normal(), 5, 10};
+  made.add_ordinary(3000, ordinary);
+  int count = 0;
+  made.add_group({30, {{0, 1}}, {{from(0, 7.2)}}}, [&] {
+    ++count;
+    return HandRow{{7 + 0.25 * count, count == 30 ? NAN : made.normal(), 5, 10}};
   });
-  stage.add_group(5, {2, 3}, [] { return Cells{0, 0, 8, 4}; });
-  stage.add_group(3, {1, 2}, ordinary, false);
+  made.add_group({5, {{2, 3}}, {{from(2, 8), up_to(3, 4)}}, {2, 3}, {Change::high, Change::low}},
+                 [] {
+                   return HandRow{{0, 0, 8, 4}};
+                 });
+  made.add_group({.size = 3, .plots = {{1, 2}}, .clear = false}, ordinary);
 
-  Explanation explanation = stage.explain();
+  Explanation explanation = made.explain();
+  explanation.outliers[29].reason = {ReasonKind::missing_values,
+                                     "missing values keep it out of the plots"};
   explanation.table.id_column = "serial";
   explanation.table.time_column = "when";
   explanation.table.skipped_columns = {{"site", "text"}};
@@ -38,6 +41,7 @@ inline Explanation sample_explanation(const std::string& first_name = "heat") {
                      1.7e9 + 3600 * static_cast<double>(outlier.row - 3000)};
   }
   explanation.outliers[1].best_pair = {0, 3};  // No group has this plot.
+  explanation.outliers[1].reason.columns = {0, 3};
   explanation.groups[0].plots.push_back({{0, 2}, 0.5, 1});
 
   Selection& own = explanation.selection;
@@ -53,6 +57,22 @@ inline Explanation sample_explanation(const std::string& first_name = "heat") {
   explanation.global_plots = {shared};
   explanation.global_incrimination = {{0.9}, {0.4}, {0.6}};
   return explanation;
+}
+
+/// Only categories. Rows 300 to 319 have `value` at night, as do 10 of the 100 ordinary rows then.
+inline Explanation category_explanation(const std::string& name = "site",
+                                        const std::string& value = "north") {
+  HandMade made({}, {name, "shift"});
+  int count = 0;
+  made.add_ordinary(300, [&] {
+    ++count;
+    const std::string site = count % 10 == 1 ? value : count % 10 == 2 ? "" : "south";
+    return HandRow{{}, {site, count <= 100 ? "night" : "day"}};
+  });
+  made.add_group({20, {}, {{one_of(0, {value}), one_of(1, {"night"})}}}, [&] {
+    return HandRow{{}, {value, "night"}};
+  });
+  return made.explain();
 }
 
 }  // namespace lpexplain::test
