@@ -16,7 +16,7 @@ constexpr std::uint64_t fewest_to_differ = 20;
 bool is_nearly_all(std::uint64_t part, std::uint64_t all) { return 10 * part > 9 * all; }
 
 ColumnType type_of_first_words(const WordSample& words) {
-  tsl::robin_map<std::uint64_t, std::uint64_t> cells_of_value;
+  tsl::robin_map<std::uint64_t, std::uint64_t> cells_of_value(2 * words.first.size());
   std::uint64_t spaces = 0, singles = 0;
   for (const WordSample::Cell& cell : words.first) {
     if (++cells_of_value[cell.hash] == 1) spaces += cell.spaces;
@@ -106,6 +106,11 @@ TypedColumn guess_type(const std::string& name, const Declaration& declared,
 bool needs_more_words(std::string_view name, const Declaration& declared, const WordSample& words) {
   if (declared.type || names_id(name)) return false;
   return !words.has_all_first() || type_of_first_words(words) == ColumnType::id;
+}
+
+bool stays_a_number(const TypedColumn& guessed, const ColumnProfile& profile) {
+  return guessed.type == ColumnType::number && guessed.skip_reason.empty() && !profile.rising &&
+         !names_date(guessed.name) && !names_time(guessed.name);
 }
 
 std::optional<Epoch> find_epoch(const ColumnProfile& profile) {
