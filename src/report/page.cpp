@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/number_text.hpp"
+#include "data/predicate.hpp"
 #include "lpexplain/output.hpp"
 #include "lpexplain/report.hpp"
 #include "report/assets.hpp"
@@ -182,12 +183,15 @@ class PageBuilder {
                  {"row", row_phrase(data_.table, outlier)},
                  {"text", outlier.reason.text}};
     }
+    const Cause& cause = section.cause;
+    const bool rule_says_all =
+        cause.rule && columns_in(cause.rule->clauses).size() >= cause.columns.size();
     return {{"index", index},
             {"id", index + 1},
             {"title", section.title},
             {"size", count_text(std::ssize(section.rows), "row")},
             {"reason", reason_part(data_, section.cause, section.rows.size())},
-            {"changes", changes_phrase(data_, section, most_changes_on_page)},
+            {"changes", rule_says_all ? "" : changes_phrase(data_, section, most_changes_on_page)},
             {"described", described_phrase(data_.table, section.described)},
             {"example", example},
             {"first_figure", std::move(first)},

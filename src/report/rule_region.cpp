@@ -26,7 +26,7 @@ constexpr double hair = 1e-6;
 constexpr int curve_steps = 32;
 constexpr double finest_step = 0.001;
 constexpr double largest_rise = 0.04;  // Of a curve, between two slices.
-constexpr std::size_t widest_phrase = 24;
+constexpr std::size_t widest_phrase = 26;
 
 bool is_law(const Predicate& predicate) { return predicate.term != Predicate::Term::column; }
 
@@ -220,6 +220,15 @@ std::vector<Outline> edges_of(std::span<const Outline> areas) {
   return edges;
 }
 
+/// What a curve is a limit on, to lead its label: in full if that is short and `has_room`.
+std::string law_name(const Predicate& predicate, const TableInfo& table, bool has_room) {
+  if (!is_law(predicate)) return {};
+  const std::string term = spell_term(predicate, table);
+  if (has_room && text_width(term) <= widest_phrase) return term + ' ';
+  if (predicate.term == Predicate::Term::trend) return predicate.slope > 0 ? "difference " : "sum ";
+  return predicate.term == Predicate::Term::product ? "product " : "ratio ";
+}
+
 /// What else a row must pass, to follow a limit's label.
 std::string proviso(const Clause& unseen, const TableInfo& table) {
   if (unseen.empty()) return {};
@@ -248,13 +257,11 @@ Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo
       Outline line = predicate.has_limit() ? tracer.along(predicate, edges) : Outline();
       if (line.empty()) continue;
       const bool lower = predicate.test == Predicate::Test::at_least;
-      // Otherwise the axes and the rule beside the picture say what the limit is on.
-      const std::string term = spell_term(predicate, table);
-      const bool named = is_law(predicate) && cause.rule->clauses.size() == 1 && unseen.empty() &&
-                         text_width(term) <= widest_phrase;
-      region.limits.push_back({fmt::format("{}{} {}{}", named ? term + ' ' : "", lower ? "≥" : "≤",
-                                           number_text(predicate.limit), proviso(unseen, table)),
-                               std::move(line), lower});
+      const bool alone = cause.rule->clauses.size() == 1;
+      region.limits.push_back(
+          {fmt::format("{}{} {}{}", unseen.empty() ? law_name(predicate, table, alone) : "",
+                       lower ? "≥" : "≤", number_text(predicate.limit), proviso(unseen, table)),
+           std::move(line), lower});
     }
   }
   return region;

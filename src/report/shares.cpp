@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -16,6 +17,7 @@ namespace {
 
 constexpr int even_bins = 50;
 constexpr std::size_t most_bars = 9;
+constexpr std::size_t most_telling = 3;
 constexpr std::size_t most_threads = 30;
 
 struct Tally {
@@ -43,6 +45,15 @@ Picture::Bar bar_of(std::string label, Tally part, Tally all) {
 
 /// Rows by their value, as text. Missing values are under no text.
 using Tallies = std::map<std::optional<std::string>, Tally>;
+
+using Value = std::pair<std::optional<std::string>, Tally>;
+
+/// The largest `size` first.
+std::vector<Value> ranked(const Tallies& tallies, const auto& size) {
+  std::vector<Value> values(tallies.begin(), tallies.end());
+  std::ranges::stable_sort(values, std::greater(), size);
+  return values;
+}
 
 Tallies tally_category(const CategoryCells& outliers, const CategoryCells& sample,
                        const Scope& scope) {
@@ -167,10 +178,9 @@ std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& sectio
                                      const Scope& scope) {
   const Tallies tallies = tally_values(data, section.cause, view.columns[0], scope);
   const Tally all = all_in(scope);
-  std::vector<std::pair<std::optional<std::string>, Tally>> values(tallies.begin(), tallies.end());
-  std::ranges::stable_sort(values, {}, [&](const auto& value) {
-    return -std::max(share_of(value.second.members, all.members),
-                     share_of(value.second.ordinary, all.ordinary));
+  const std::vector<Value> values = ranked(tallies, [&](const Value& value) {
+    return std::max(share_of(value.second.members, all.members),
+                    share_of(value.second.ordinary, all.ordinary));
   });
   const std::size_t named = values.size() > most_bars ? most_bars - 1 : values.size();
   std::vector<Picture::Bar> bars;
@@ -188,15 +198,23 @@ std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& sectio
   return bars;
 }
 
-Picture::Bar telling_value(const PlotData& data, const Section& section, ColumnNumber column,
-                           const Scope& scope) {
-  const Tallies tallies = tally_values(data, section.cause, column, scope);
+Picture::Bar telling_values(const PlotData& data, const Section& section, ColumnNumber column,
+                            const Scope& scope) {
   const Tally all = all_in(scope);
-  const auto most = std::ranges::max_element(tallies, {}, [&](const auto& value) {
+  const auto excess = [&](const Value& value) {
     return share_of(value.second.members, all.members) -
            share_of(value.second.ordinary, all.ordinary);
-  });
-  return most == tallies.end() ? Picture::Bar() : bar_of(label_of(most->first), most->second, all);
+  };
+  std::string label;
+  Tally listed;
+  const std::vector<Value> values =
+      ranked(tally_values(data, section.cause, column, scope), excess);
+  for (std::size_t k = 0; k < std::min(values.size(), most_telling); ++k) {
+    if (k > 0 && excess(values[k]) < excess(values[0]) / 3) break;
+    label += (k > 0 ? " or " : "") + label_of(values[k].first);
+    listed += values[k].second;
+  }
+  return bar_of(label, listed, all);
 }
 
 std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& section,
@@ -212,7 +230,7 @@ std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& se
       for (const std::size_t row : thinned(section.rows, only_together ? most_threads : 0))
         line.members.push_back(layout[column].outliers[row]);
     } else {
-      line.bar = telling_value(data, section, column, scope);
+      line.bar = telling_values(data, section, column, scope);
       line.note = "is " + line.bar->label;
     }
     lines.push_back(std::move(line));

@@ -16,9 +16,9 @@ std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& sc
 std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
                                      const Scope& scope);
 
-/// The value of `column` that is most to spare in the group, against the ordinary rows.
-Picture::Bar telling_value(const PlotData& data, const Section& section, ColumnNumber column,
-                           const Scope& scope);
+/// One bar for the few values of `column` in which the group most exceeds the ordinary rows.
+Picture::Bar telling_values(const PlotData& data, const Section& section, ColumnNumber column,
+                            const Scope& scope);
 
 std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& section,
                                          const View& view, const Scope& scope, Layout& layout);

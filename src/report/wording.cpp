@@ -18,8 +18,8 @@ std::string change_phrase(const PlotData& data, const Section& section, ColumnNu
   if (change == Change::high_and_low) return name + " is high or low";
   if (change == Change::missing) return name + " is missing";
   if (change == Change::combination) return name + " (in combination)";
-  const Picture::Bar value = telling_value(data, section, column, Scope(data, section, {}));
-  if (value.members <= 0.5) return name + " has other values";
+  const Picture::Bar value = telling_values(data, section, column, Scope(data, section, {}));
+  if (value.members < 0.6) return name + " has other values";
   return fmt::format("{} is {}{}", name, value.members < 1 ? "mostly " : "",
                      shorten_text(value.label, 40));
 }

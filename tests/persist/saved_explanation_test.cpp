@@ -1,8 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
+#include <cctype>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <stdexcept>
 
 #include "lpexplain/report.hpp"
 #include "lpexplain/saved.hpp"
@@ -75,6 +79,20 @@ TEST(SavedExplanation, Version1CausesWithoutARuleGetTheirColumnsToo) {
   EXPECT_THAT(loaded.outliers.at(25).reason.columns, testing::ElementsAre(heat));
 }
 
+/// The least and the most x, then y, of the first path in `svg`.
+std::array<int, 4> path_bounds(const std::string& svg) {
+  std::istringstream path(svg.substr(svg.find(" d=\"M") + 5));
+  std::array<std::vector<int>, 2> places;
+  char command = 'M';
+  for (std::size_t count = 0; (path >> std::ws).peek() != 'z' && path.peek() != '"';) {
+    if (std::isalpha(path.peek()) != 0) path >> command;
+    path >> places.at(command == 'H' ? 0 : command == 'V' ? 1 : count++ % 2).emplace_back();
+    if (!path) throw std::invalid_argument("not a path: " + svg);
+  }
+  return {std::ranges::min(places[0]), std::ranges::max(places[0]), std::ranges::min(places[1]),
+          std::ranges::max(places[1])};
+}
+
 TEST(SavedExplanation, Version1DrawsTheSameRules) {
   const SavedExplanation loaded = load_explanation(kept_explanation());
   std::map<std::string, std::string> drawn;
@@ -82,7 +100,11 @@ TEST(SavedExplanation, Version1DrawsTheSameRules) {
   std::istringstream kept(kept_explanation("_rules.txt"));
   int paths = 0;
   for (std::string name, path; kept >> name >> std::ws && std::getline(kept, path); ++paths) {
-    EXPECT_THAT(drawn.at(name), testing::HasSubstr(path));
+    const std::string& svg = drawn.at(name);
+    const auto now = path_bounds(svg.substr(svg.find(path.substr(0, path.find(" d=")))));
+    // That release drew a slope in steps of 16 units, and was a step out where it left the frame.
+    for (std::size_t k = 0; k < now.size(); ++k)
+      EXPECT_NEAR(now[k], path_bounds(path)[k], 20) << path;
   }
   EXPECT_EQ(paths, 6);
 }

@@ -46,7 +46,7 @@ def test_a_category_is_bars_and_its_values_stay_text():
 def test_a_law_is_its_curve_among_the_rows_that_pass_the_other_conditions(even):
     even["site"] = np.where(even.index % 2, "north", "south")
     axes = first_picture(even, (even.a * even.b >= 60) & (even.site == "north"))
-    assert axes.get_title("left").startswith("Only rows where site is north")
+    assert axes.get_title("right").startswith("Only rows where site is north")
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("a", "b")
     np.testing.assert_allclose(axes.lines[0].get_xydata().prod(axis=1), 60, rtol=0.02)
     ordinary = np.ma.compress_rows(axes.collections[0].get_offsets())

@@ -45,6 +45,9 @@ TEST(Summary, SaysHowTheFirstFewColumnsDiffer) {
               testing::AllOf(HasSubstr("2 columns searched, with site, shift as categories.\n"),
                              HasSubstr("Signs: site is north, shift is night\n"),
                              HasSubstr("E.g.   row 3"), Not(HasSubstr("Nothing"))));
+  explanation.outlier_categories[0].values.emplace_back("west");
+  std::fill_n(explanation.outlier_categories[0].codes.begin(), 8, 1);
+  EXPECT_THAT(to_summary(explanation), HasSubstr("Signs: site is north or west, "));
   HandMade wide({"a", "b", "c", "d", "e", "f"});
   wide.add_group(
       {1, {}, {}, {5, 4, 3, 2, 1, 0}, {Change::low, Change::high_and_low, Change::missing}}, [] {

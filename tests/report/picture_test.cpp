@@ -209,7 +209,7 @@ TEST(RuleRegion, DrawsEachCategorysCurveAndShadesWhatHoldsForAll) {
   EXPECT_THAT(picture.scope, IsEmpty());
   EXPECT_THAT(picture.rule.limits,
               ElementsAre(Field(&Picture::Limit::label, "≥ 10 if site is north"),
-                          Field(&Picture::Limit::label, "≥ 40")));
+                          Field(&Picture::Limit::label, "product ≥ 40")));
   for (const auto& [x, y] : picture.rule.limits.at(0).line)
     EXPECT_NEAR(picture.x.value_at(x) * picture.y.value_at(y), 10, 1.5);
 

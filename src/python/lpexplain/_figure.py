@@ -1,4 +1,4 @@
-"""The report's pictures in matplotlib. Their choice, points, scales, ticks and rules are the library's."""
+"""The report's pictures in matplotlib. The library chooses them, and gives all that they show."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def _draw_picture(axes: Any, picture: core.Picture, members: NDArray[np.bool_]) 
             Patch(color=_ORDINARY, label="ordinary rows"),
         ]
     scope = textwrap.fill(core.terminal_text(picture.scope), int(_PLOT_INCHES * _LETTERS_PER_INCH))
-    axes.set_title(scope, loc="left", fontsize=8, pad=16, **_AS_TEXT)
+    axes.set_title(scope, loc="right", fontsize=8, pad=16, **_AS_TEXT)
     axes.legend(
         handles=keys,
         loc="lower left",
@@ -121,11 +121,29 @@ def _draw_scatter(axes: Any, scatter: core.Picture, members: NDArray[np.bool_]) 
     )
     _set_side(axes, "x", scatter.x, jitter=True)
     _set_side(axes, "y", scatter.y, jitter=True)
-    _draw_rule(axes, scatter, scatter.y.value_at, axes.transData)
+    dots = np.column_stack([scatter.x.position(x[members]), scatter.y.position(y[members])])
+    _draw_rule(axes, scatter, scatter.y.value_at, axes.transData, dots[:: len(dots) // 500 + 1])
 
 
-def _draw_rule(axes: Any, picture: core.Picture, height: Callable[[Any], Any], frame: Any) -> None:
-    """`height` turns positions up the plot into the units of the transform `frame`."""
+def _clearest_place(line: list[list[float]], taken: NDArray[np.float64]) -> list[float]:
+    """The point on `line` that is farthest from all that are `taken`."""
+    steps = np.linspace(0.9, 0.1, 9) * (len(line) - 1)
+    places = np.column_stack([np.interp(steps, range(len(line)), way) for way in np.array(line).T])
+    gaps = np.hypot(*((places[:, None] - taken) * [0.4, 1]).T)  # A label is wide and low.
+    return list(places[np.fmin.reduce(gaps, initial=0.15).argmax()])
+
+
+def _draw_rule(
+    axes: Any,
+    picture: core.Picture,
+    height: Callable[[Any], Any],
+    frame: Any,
+    dots: NDArray[np.float64],
+) -> None:
+    """`height` turns positions up the plot into the units of the transform `frame`.
+
+    Labels keep clear of `dots`.
+    """
 
     def values(outline: list[list[float]]) -> tuple[Any, Any]:
         across, up = np.array(outline).T.copy()
@@ -135,16 +153,14 @@ def _draw_rule(axes: Any, picture: core.Picture, height: Callable[[Any], Any], f
         axes.fill(*values(area), color=_MEMBERS, alpha=_RULE_TINT, lw=0, zorder=0, transform=frame)
     for edge in picture.rule.edges:
         axes.plot(*values(edge), color=_LIMIT, linestyle="dashed", linewidth=0.9, transform=frame)
-    for rank, limit in enumerate(picture.rule.limits):
-        # Each label has its own place along its line, as lines may run close together.
-        line = np.array(limit.line)
-        along = (len(line) - 1) * (rank + 1) / (len(picture.rule.limits) + 1)
-        place = [float(np.interp(along, range(len(line)), side)) for side in line.T]
+    for limit in picture.rule.limits:
+        place = _clearest_place(limit.line, dots)
+        dots = np.vstack([dots, place])
         leftwards = place[0] > 0.6
         axes.annotate(
             core.terminal_text(limit.label),
             np.ravel(values([place])),
-            (-12 if leftwards else 12, 8),
+            (-12 if leftwards else 12, -12 if place[1] > 0.85 else 8),
             xycoords=frame,
             textcoords="offset points",
             ha="right" if leftwards else "left",
@@ -172,7 +188,7 @@ def _draw_distributions(axes: Any, picture: core.Picture) -> None:
     axes.yaxis.set_major_formatter(lambda share, _: f"{abs(100 * share):.3g}%")
     axes.set_ylabel("share of rows")
     _set_side(axes, "x", picture.x, jitter=False)
-    _draw_rule(axes, picture, np.asarray, axes.get_xaxis_transform())
+    _draw_rule(axes, picture, np.asarray, axes.get_xaxis_transform(), np.empty((0, 2)))
 
 
 def _draw_bar_pair(axes: Any, bar: core.Bar, row: int) -> None:
@@ -182,7 +198,7 @@ def _draw_bar_pair(axes: Any, bar: core.Bar, row: int) -> None:
 
 
 def _name_rows(axes: Any, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), names, fontsize=8, **_AS_TEXT)
+    axes.set_yticks(range(len(names)), names, fontsize=7, **_AS_TEXT)
     axes.set(xlim=(0, 1.15), ylim=(len(names) - 0.5, -0.5), xticks=[])
     axes.spines["bottom"].set_visible(False)
 
@@ -216,7 +232,8 @@ def _draw_profile(axes: Any, picture: core.Picture) -> None:
         axes.hlines(row, 0, 1, color=_ORDINARY, linewidth=0.8)
     if threads:
         axes.plot(list(threads.values()), list(threads), "o-", color=_MEMBERS, ms=4, linewidth=0.6)
-    _name_rows(axes, [f"{_short(line.name)}\n{_short(line.note)}" for line in picture.lines])
+    names = [[line.name, *line.note.split("; ", 1)] for line in picture.lines]
+    _name_rows(axes, ["\n".join(map(_short, parts)) for parts in names])
 
 
 _CHARTS = {

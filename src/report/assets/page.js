@@ -24,7 +24,8 @@ const svg = (tag, attributes, ...children) =>
 const data = JSON.parse(byId("data").textContent);
 const [left, right, ceiling, floor] = data.frame;
 
-function unpack([number, id, line, time, group, clear, score, rarity, typical, best, own, phrases, values, positions], index) {
+function unpack(packed, index) {
+  const [number, id, line, time, group, clear, score, rarity, typical, best, own, phrases, values, positions] = packed;
   const shared = data.groupColumns[group];
   const extra = [...new Set([...best, ...own])].filter((column) => !shared.includes(column));
   return {
@@ -166,9 +167,12 @@ function showDetail(row) {
     mark(figure, row);
     byId("detail-plot").append(figure);
   }
-  const cut = row.columns.length < data.columns.length ? " and some columns are left out" : "";
-  byId("detail-note").textContent = data.precise ? ""
-    : `To keep this page small, values are rounded${cut}. The --csv output has them in full.`;
+  const cuts = [
+    ...(data.precise ? [] : ["values are rounded"]),
+    ...(row.columns.length < data.columns.length ? ["some columns are left out"] : []),
+  ];
+  byId("detail-note").textContent = cuts.length
+    ? `To keep this page small, ${cuts.join(" and ")}. The --csv output has them in full.` : "";
 }
 
 function markTime(row) {

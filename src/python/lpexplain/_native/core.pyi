@@ -1,5 +1,4 @@
 import enum
-import enum
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
