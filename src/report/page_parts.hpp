@@ -35,6 +35,6 @@ struct PageText {
   Json method_figures;
 };
 
-std::string render_page(const PlotData& data, const PageText& text);
+std::string render_page(const PlotData& plots, const PageText& text);
 
 }  // namespace lpexplain

@@ -124,7 +124,7 @@ std::string against_usual(const PlotData& data, const Section& section, ColumnNu
   }
   const std::optional<UsualRange> usual = layout.usual_range(column);
   if (values.empty() || !usual) return {};
-  const std::string range =
+  std::string range =
       "usual " + number_text(usual->low) +
       (usual->high > usual->low ? " to " + number_text(usual->high) : std::string());
   const Change change = change_in(section.cause, column);
