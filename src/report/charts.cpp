@@ -42,14 +42,16 @@ std::string draw_bins(std::span<const Picture::Bin> bins, Share share, double to
     if (bin.*share <= 0) continue;
     const int length = bar_length(bin.*share / top, std::abs(full));
     fmt::format_to(std::back_inserter(path), "M{} {}v{}H{}V{}z", track.at(bin.from), base,
-                   full > 0 ? -length : length, std::max(track.at(bin.to) - 1, track.at(bin.from) + 1), base);
+                   full > 0 ? -length : length,
+                   std::max(track.at(bin.to) - 1, track.at(bin.from) + 1), base);
   }
   return fmt::format(R"(<path class="bins{}" d="{}"/>)",
                      share == &Picture::Bin::members ? " own" : "", path);
 }
 
 /// Tells the script where to mark a row: the column, a box, and the values at even steps across it.
-std::string strip_for_marks(ColumnNumber column, const Axis& axis, Track track, int top, int bottom) {
+std::string strip_for_marks(ColumnNumber column, const Axis& axis, Track track, int top,
+                            int bottom) {
   const int steps = axis.is_linear() ? 1 : 20;
   std::vector<double> values;
   for (int k = 0; k <= steps; ++k) values.push_back(axis.value_at(static_cast<double>(k) / steps));
@@ -164,7 +166,8 @@ Chart draw_profile(std::span<const Picture::Line> lines, Layout& layout) {
         fmt::format(R"(<path class="spine" d="M{} {}H{}"/>)", track.left, middle, track.right);
     add_bins(&Picture::Bin::ordinary, middle + 1, -half);
     if (line.members.empty()) add_bins(&Picture::Bin::members, middle - 1, half);
-    chart.drawing += strip_for_marks(line.column, layout[line.column].axis, track, middle - half, middle + half);
+    chart.drawing +=
+        strip_for_marks(line.column, layout[line.column].axis, track, middle - half, middle + half);
     threads.resize(line.members.size());
     for (std::size_t k = 0; k < threads.size(); ++k) {
       if (!std::isnan(line.members[k])) threads[k].push_back({track.at(line.members[k]), middle});

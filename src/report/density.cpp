@@ -37,7 +37,8 @@ std::vector<int> link_crossings(std::span<const float> field) {
   std::vector<std::uint8_t> full(field.size());
   std::ranges::transform(field, full.begin(), [](float cell) { return cell >= contour_level; });
   for (int k = 0; k + grid_columns + 1 < std::ssize(field); ++k) {
-    if ((full[k] + full[k + 1] + full[k + grid_columns] + full[k + grid_columns + 1]) % 4 == 0) continue;
+    if ((full[k] + full[k + 1] + full[k + grid_columns] + full[k + grid_columns + 1]) % 4 == 0)
+      continue;
     const std::array corners = {k, k + 1, k + grid_columns + 1, k + grid_columns};  // Clockwise.
     const std::array edges = {2 * k, 2 * k + 3, 2 * (k + grid_columns), 2 * k + 1};
     const auto inside = [&](int corner) { return full[corners[corner % 4]] != 0; };

@@ -14,8 +14,8 @@ namespace lpexplain {
 /// One column as every plot shows it. Positions include jitter; NaN is a missing value.
 struct ColumnLayout {
   Axis axis;
-  std::vector<float> ordinary;  ///< For each of PlotData::ordinary.
-  std::vector<float> outliers;  ///< For each of PlotData::rows.
+  std::vector<float> ordinary;                          ///< For each of PlotData::ordinary.
+  std::vector<float> outliers;                          ///< For each of PlotData::rows.
   std::vector<double> ordinary_values, outlier_values;  ///< The same rows, as in the table.
 };
 

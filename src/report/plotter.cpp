@@ -84,12 +84,14 @@ std::string draw_legend(std::string_view group, bool with_others) {
 Plotter::Plotter(const PlotData& data, std::size_t most_dots)
     : data_(data), most_dots_(most_dots), layout_(data) {}
 
-std::vector<RepeatedPoint> Plotter::repeats_in(ColumnPair pair, std::vector<double> ColumnLayout::*values,
+std::vector<RepeatedPoint> Plotter::repeats_in(ColumnPair pair,
+                                               std::vector<double> ColumnLayout::*values,
                                                std::span<const std::size_t> rows,
                                                std::size_t least) {
   // Jitter both ways has spread them out.
   if (layout_[pair.first].axis.jitter() > 0 && layout_[pair.second].axis.jitter() > 0) return {};
-  return find_repeated_points(layout_[pair.first].*values, layout_[pair.second].*values, rows, least);
+  return find_repeated_points(layout_[pair.first].*values, layout_[pair.second].*values, rows,
+                              least);
 }
 
 std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats,
@@ -101,7 +103,9 @@ std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint
   for (const RepeatedPoint& repeat : repeats) {
     const Spot spot = {canvas::x_at(layout_[pair.first].axis.position(repeat.values.first)),
                        canvas::y_at(layout_[pair.second].axis.position(repeat.values.second))};
-    const auto overlaps = [&](Spot other) { return std::hypot(spot.x - other.x, spot.y - other.y) < 26; };
+    const auto overlaps = [&](Spot other) {
+      return std::hypot(spot.x - other.x, spot.y - other.y) < 26;
+    };
     if (std::ranges::any_of(marked, overlaps)) continue;
     marked.push_back(spot);
     std::vector<LabelSite> sites;
@@ -134,7 +138,8 @@ Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
   };
   const std::span<const RowNumber> numbers = data_.ordinary_rows;
   auto sample = count_to<std::size_t>(x.ordinary.size());
-  if (!view.given.empty()) std::erase_if(sample, [&](std::size_t k) { return scope.ordinary[k] == 0; });
+  if (!view.given.empty())
+    std::erase_if(sample, [&](std::size_t k) { return scope.ordinary[k] == 0; });
   spots.reserve(sample.size());
   rows.reserve(sample.size());
   for (const std::size_t k : sample)
@@ -181,8 +186,8 @@ DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const 
   Backdrop own;
   Backdrop& ordinary = view.given.empty() ? backdrops_[pair] : own;
   if (ordinary.drawing.empty()) ordinary = draw_backdrop(view, scope);
-  const std::vector<RepeatedPoint> own_repeats =
-      repeats_in(pair, &ColumnLayout::outlier_values, scope.members, scope.members.size() <= 10 ? 2 : 3);
+  const std::vector<RepeatedPoint> own_repeats = repeats_in(
+      pair, &ColumnLayout::outlier_values, scope.members, scope.members.size() <= 10 ? 2 : 3);
   const Picture::Region rule = trace_rule(section.cause, view, data_.table, x.axis, y.axis);
   std::vector<Spot> to_avoid = member_spots;
   if (!rule.limits.empty())

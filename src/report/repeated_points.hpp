@@ -15,6 +15,9 @@ struct RepeatedPoint {
 };
 
 /// The three largest repeats in columns `x` and `y`, of those with `least` and about 4% of `rows`.
-std::vector<RepeatedPoint> find_repeated_points(std::span<const double> x, std::span<const double> y, std::span<const std::size_t> rows, std::size_t least);
+std::vector<RepeatedPoint> find_repeated_points(std::span<const double> x,
+                                                std::span<const double> y,
+                                                std::span<const std::size_t> rows,
+                                                std::size_t least);
 
 }  // namespace lpexplain

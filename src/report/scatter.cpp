@@ -13,7 +13,7 @@ namespace {
 ScatterAxis scatter_axis(const std::string& name, const ColumnLayout& placed) {
   const Axis axis = placed.axis;
   ScatterAxis side{.feature = name,
-.jittered = axis.jitter() > 0,
+                   .jittered = axis.jitter() > 0,
                    .linear = axis.is_linear(),
                    .position = [axis](double value) { return axis.position(value); },
                    .value_at = [axis](double position) { return axis.value_at(position); }};
