@@ -20,7 +20,7 @@ struct SummaryOptions {
 /// A few lines for people, safe for a terminal.
 std::string to_summary(const Explanation& explanation, const SummaryOptions& options = {});
 
-/// The format "lpexplain-explanation", version 1, in ASCII.
+/// The format "lpexplain-explanation", version 2, in ASCII.
 std::string to_json(const Explanation& explanation);
 
 /// One line for each outlier: its group, its reason and its values.
@@ -38,7 +38,8 @@ std::vector<NamedFile> to_npy(const StageArrays& arrays);
 SparseEdge find_sparse_edge(const Explanation& explanation, const Table& table,
                             const Context& context = {});
 
-/// Each group's plots, as group-1-plot-1.svg and so on.
+/// Each group's plots, as group-1-plot-1.svg and so on, and each clear group's pictures of its
+/// cause, as group-1-cause-1.svg.
 std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& edge = {});
 
 /// The Options::other_lambdas that suit the page's λ control.
