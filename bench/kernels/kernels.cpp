@@ -71,6 +71,42 @@ void time_matchings(const Run& run, std::size_t length, Matchings::Solver solver
   });
 }
 
+/// Skewed terms, whose cuts are evenly spaced: most rows share a few bins.
+struct BinnedTerms {
+  BinnedTerms(const Engine& engine, std::size_t terms, std::size_t rows)
+      : bins(engine.matrix<std::uint8_t>(terms, rows)) {
+    Matrix<float> cells = random_cells(terms, rows), even(terms, most_cuts);
+    for (float& cell : cells.cells()) cell = std::pow(cell, 6.0F);
+    for (std::size_t k = 0; k < even.cells().size(); ++k)
+      even.cells()[k] = static_cast<float>(k % most_cuts) / most_cuts;
+    values = engine.upload(cells);
+    cuts = engine.upload(even);
+    engine.backend.bin_terms({values, cuts, bins});
+  }
+
+  DeviceMatrix<float> values, cuts;
+  DeviceMatrix<std::uint8_t> bins;
+};
+
+void time_binning(const Run& run) {
+  const BinnedTerms terms(run.engine, run.size(32, 1024), 32'768);
+  run.time(cells_in(terms.values), [&] {
+    run.engine.backend.bin_terms({terms.values, terms.cuts, terms.bins});
+  });
+}
+
+/// Counts every other row.
+void time_bin_counts(const Run& run, std::size_t term_count, std::size_t row_count) {
+  const BinnedTerms terms(run.engine, term_count, row_count);
+  Indices picked = count_to(row_count / 2);
+  for (std::int32_t& row : picked) row *= 2;
+  const auto numbers = run.engine.upload(count_to(term_count)), rows = run.engine.upload(picked);
+  const auto counts = run.engine.matrix<std::int32_t>(term_count, bins_of_a_term);
+  run.time(static_cast<double>(term_count * picked.size()), [&] {
+    run.engine.backend.count_bins({terms.bins, numbers.data, rows, counts});
+  });
+}
+
 void time_product(const Run& run, std::size_t size, std::size_t columns) {
   const auto left = run.engine.upload(random_cells(size, size));
   const auto right = run.engine.upload(random_cells(size, columns));
@@ -155,6 +191,11 @@ std::vector<Case> kernel_cases() {
        [](const Run& run) { time_matchings(run, 16, Solver::hungarian); }},
       {"hungarian_32/matchings",
        [](const Run& run) { time_matchings(run, 32, Solver::hungarian); }},
+      {"bin_terms/cells", time_binning},
+      {"count_bins/cells",
+       [](const Run& run) { time_bin_counts(run, run.size(64, 1024), 32'768); }},
+      {"count_bins_few_terms/cells",
+       [](const Run& run) { time_bin_counts(run, 4, run.size(1 << 19, 1 << 23)); }},
       {"multiply_square/flops", [](const Run& run) { time_product(run, 1000, 1000); }},
       {"multiply_block/flops", [](const Run& run) { time_product(run, run.size(1400, 4096), 32); }},
       {"walk/steps", time_walks},

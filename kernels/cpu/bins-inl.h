@@ -3,11 +3,35 @@
 /// Below this many cells, waking the other threads costs more than it saves.
 inline constexpr std::size_t cells_per_task = 1 << 15;
 
+/// Reads each lane's cut by shuffles, several times faster than by a gather.
+class CutTree {
+ public:
+  explicit CutTree(const float* ascending) {
+    for (unsigned cut = 0; cut < most_cuts; ++cut) slots_[slot_of_cut(cut)] = ascending[cut];
+  }
+
+  LPX_RULE Floats operator()(int level, Ints place) const {
+    constexpr auto width = static_cast<std::int32_t>(lanes);
+    const float* const cuts = slots_ + (1 << level);
+    const auto lane = hn::IndicesFromVec(floats, place & splat(width - 1));
+    Floats cut = TableLookupLanes(load(cuts), lane);
+    LPX_UNROLL
+    for (std::int32_t first = width; first < 1 << level; first += width) {
+      cut = IfThenElse(to_floats(place > splat(first - 1)),
+                       TableLookupLanes(load(cuts + first), lane), cut);
+    }
+    return cut;
+  }
+
+ private:
+  float slots_[cut_slots] = {};
+};
+
 inline void bin_terms(const Binning& job) {
   const hn::Rebind<std::uint8_t, FloatTag> bytes;
   parallel_for(job.values.rows, [&](std::size_t term) {
     const float* const values = job.values.row(term);
-    const float* const cuts = job.cuts.row(term);
+    const CutTree cuts(job.cuts.row(term));
     std::uint8_t* const bins = job.bins.row(term);
     for (std::size_t k = 0, rows = job.values.columns; k < rows; k += lanes) {
       hn::StoreU(hn::DemoteTo(bytes, bin_of(load(values + k), cuts)), bytes, bins + k);

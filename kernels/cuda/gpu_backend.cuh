@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "cuda/bins.cuh"
 #include "cuda/blocks.cuh"
 #include "cuda/device_runtime.cuh"
 #include "cuda/embedding.cuh"
@@ -100,7 +101,7 @@ class GpuBackend final : public DeviceRuntime {
     const DeviceMatrix<std::uint32_t> rungs(*this, nodes, nodes), strangers(*this, 1, nodes);
     launch(BuildLadders{{}, job, rungs, strangers.data});
     launch_on_items(TakeWalk{job, {rungs, strangers.data}});
-    launch_on_cells(job.counts, ClearCell{job.counts});
+    clear(job.counts);
     launch(CountTogether{{}, job});
   }
 
@@ -117,6 +118,14 @@ class GpuBackend final : public DeviceRuntime {
       });
     }
     launch(MirrorTiles{{}, job});
+  }
+
+  void bin_terms(const Binning& job) override { launch(BinValues{job}); }
+
+  void count_bins(const BinCounts& job) override {
+    const CountBins kernel(job);
+    if (kernel.slices > 1) clear(job.counts);
+    launch(kernel);
   }
 
   void find_nearest_axes(const NearestAxes& job) override { launch_on_items(FindNearestAxis{job}); }
@@ -140,9 +149,14 @@ class GpuBackend final : public DeviceRuntime {
     launch(EachItem<Item>{{}, item});
   }
 
-  template <class Cell>
-  void launch_on_cells(View<float> shape, const Cell& cell) {
+  template <class T, class Cell>
+  void launch_on_cells(View<T> shape, const Cell& cell) {
     launch(EachCell<Cell>{{}, shape.rows, shape.columns, cell});
+  }
+
+  template <class T>
+  void clear(View<T> matrix) {
+    launch_on_cells(matrix, ClearCell<T>{matrix});
   }
 };
 

@@ -15,8 +15,9 @@ struct GatherCell {
   }
 };
 
+template <class T>
 struct ClearCell {
-  View<float> matrix;
+  View<T> matrix;
 
   LPX_DEVICE void operator()(std::size_t row, std::size_t column) const { matrix(row, column) = 0; }
 };
