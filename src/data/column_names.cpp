@@ -30,18 +30,64 @@ bool is_one_of(std::string_view word, std::initializer_list<std::string_view> ch
   return std::find(choices.begin(), choices.end(), word) != choices.end();
 }
 
+std::string run_together(const std::vector<std::string>& words) {
+  std::string joined;
+  for (const std::string& word : words) joined += word;
+  return joined;
+}
+
+bool is_score_word(std::string_view word) {
+  return is_one_of(word, {"score", "scores", "prob", "proba", "probability", "confidence"});
+}
+
+/// What a label or a score is of: "fraud", for is_fraud, fraud_flag and raw_fraud_score.
+std::string subject_of(std::string_view name) {
+  std::vector<std::string> words = words_of(name);
+  std::erase_if(words, [](const std::string& word) {
+    return is_score_word(word) || is_one_of(word, {"is", "label", "flag", "raw", "pred", "of"});
+  });
+  return run_together(words);
+}
+
 }  // namespace
 
 bool names_label(std::string_view name) {
-  std::string joined;
-  for (const std::string& word : words_of(name)) joined += word;
-  return is_one_of(joined, {"outlier", "anomaly", "isoutlier", "isanomaly"});
+  return is_one_of(run_together(words_of(name)), {"outlier", "anomaly", "isoutlier", "isanomaly"});
+}
+
+bool names_score_of(std::string_view name, std::string_view label) {
+  const std::vector<std::string> words = words_of(name);
+  if (is_one_of(run_together(words), {"anomalyscore", "outlierscore", "decisionfunction",
+                                      "scoresamples", "outlierfactor", "negativeoutlierfactor"}))
+    return true;
+  if (std::none_of(words.begin(), words.end(), is_score_word)) return false;
+  const std::string subject = subject_of(name);
+  return (!subject.empty() && subject == subject_of(label)) ||
+         std::any_of(words.begin(), words.end(), [](const std::string& word) {
+           return is_one_of(word,
+                            {"anomaly", "outlier", "iforest", "lof", "ocsvm", "hbos", "ecod"});
+         });
+}
+
+bool names_bare_score(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  return std::any_of(words.begin(), words.end(), is_score_word) &&
+         is_one_of(subject_of(name), {"", "decision", "model", "if", "iso", "isolationforest"});
+}
+
+bool names_saved_index(std::string_view name) {
+  return name.starts_with("Unnamed: 0") || name.starts_with("__index_level_") ||
+         is_one_of(name, {"__null_dask_index__", "...1", "row.names", "row_names", "rownames"});
+}
+
+bool names_bare_index(std::string_view name) {
+  return is_one_of(run_together(words_of(name)), {"index", "idx", "level0", "row", "rownr"});
 }
 
 bool names_id(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return is_one_of(words.back(), {"id", "uuid", "guid", "uid", "rowid", "userid"}) ||
-         words.front() == "id" || name.starts_with("Unnamed: 0") ||
+         words.front() == "id" || names_saved_index(name) ||
          (words.front() == "serial" && (words.size() == 1 || names_sequence(name)));
 }
 

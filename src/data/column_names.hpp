@@ -10,10 +10,22 @@ namespace lpexplain {
 /// outlier or anomaly, after an optional "is".
 bool names_label(std::string_view name);
 
-/// id, order_id, UUID, or the "Unnamed: 0" that pandas gives a saved index.
+/// fraud_score beside is_fraud; or, beside any label, Anomaly_Score or lof_score.
+bool names_score_of(std::string_view name, std::string_view label);
+
+/// "score" or "probability", which does not say of what.
+bool names_bare_score(std::string_view name);
+
+/// What a program calls an index that it saves, such as "Unnamed: 0" or __index_level_0__.
+bool names_saved_index(std::string_view name);
+
+/// index, level_0 or row: a saved index if its values may all differ.
+bool names_bare_index(std::string_view name);
+
+/// id, order_id, UUID, or a saved index.
 bool names_id(std::string_view name);
 
-/// index, row or "sample no": an id if it rises, and else perhaps a measurement.
+/// index, row or "sample no": an id if its values count, and else perhaps a measurement.
 bool names_sequence(std::string_view name);
 
 /// A name under which 20240131 or 45322 is a date.

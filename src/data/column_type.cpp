@@ -3,6 +3,7 @@
 #include <tsl/robin_map.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "data/column_names.hpp"
@@ -44,23 +45,46 @@ ColumnType type_of_words(const ColumnProfile& profile) {
                                                                         : ColumnType::category;
 }
 
+double mean_step(const ColumnProfile& profile) {
+  return (profile.max() - profile.min()) /
+         static_cast<double>(profile.of(CellForm::number).count - 1);
+}
+
+/// A clock or a counter takes the same step at both ends, and a few longer ones between. A
+/// measurement that is merely sorted does not.
+bool steps_evenly(const ColumnProfile& profile) {
+  const double first = profile.low.next - profile.low.value;
+  const double last = profile.high.next - profile.high.value;
+  const double mean = mean_step(profile);
+  return std::abs(last - first) <= 0.02 * first && mean >= 0.9 * first && mean <= 1.5 * first;
+}
+
+/// Whether whole numbers from 0 up could each name one row, in any order.
+bool may_all_differ(const ColumnProfile& profile) {
+  return profile.whole && profile.min() >= 0 && profile.low.count == 1 && profile.high.count == 1 &&
+         mean_step(profile) >= 1;
+}
+
 bool is_timestamp(std::string_view name, const ColumnProfile& profile) {
   constexpr RowNumber fewest_to_rise = 20;  // By chance, next to never.
   const bool rises = profile.rising && profile.of(CellForm::number).count >= fewest_to_rise;
   const std::optional<Epoch> epoch = find_epoch(profile);
   const bool unix_time = epoch && epoch->origin == 0;
+  const bool ticks = rises && steps_evenly(profile);
   // "time" may also be how long something took, and 40,000 is a common enough number.
-  return (epoch && names_date(name)) ||
-         (names_time(name) ? unix_time || rises : unix_time && rises);
+  if (names_date(name) && (epoch || (rises && names_time(name)))) return true;
+  return names_time(name) ? unix_time || ticks : unix_time && ticks;
 }
 
 bool is_row_counter(std::string_view name, const ColumnProfile& profile) {
   constexpr RowNumber fewest_to_count = 5;
   const RowNumber count = profile.of(CellForm::number).count;
-  const bool rises = profile.rising && count >= fewest_to_count;
+  if (!profile.whole || count < fewest_to_count || 2 * count <= profile.rows()) return false;
   const bool by_ones = profile.max() - profile.min() < static_cast<double>(profile.rows());
-  const bool most_rows = 2 * count > profile.rows();
-  return profile.whole && rises && most_rows && (by_ones || names_sequence(name));
+  if (may_all_differ(profile) && (names_bare_index(name) || (names_sequence(name) && by_ones)))
+    return true;
+  return profile.rising &&
+         (by_ones || (names_sequence(name) && (mean_step(profile) <= 2 || steps_evenly(profile))));
 }
 
 TypedColumn guess_from_values(const std::string& name, const Declaration& declared,
@@ -70,7 +94,7 @@ TypedColumn guess_from_values(const std::string& name, const Declaration& declar
   };
   if (profile.main_form() == CellForm::date) return as(ColumnType::time, skip_reason::date);
   if (profile.main_form() == CellForm::time) return as(ColumnType::number);
-  if (profile.whole && (declared.index || names_id(name)))
+  if (names_saved_index(name) || (profile.whole && (declared.index || names_id(name))))
     return as(ColumnType::id, skip_reason::id);
   if (is_timestamp(name, profile)) return as(ColumnType::time, skip_reason::timestamp);
   if (is_row_counter(name, profile)) return as(ColumnType::id, skip_reason::row_counter);
@@ -110,7 +134,8 @@ bool needs_more_words(std::string_view name, const Declaration& declared, const 
 
 bool stays_a_number(const TypedColumn& guessed, const ColumnProfile& profile) {
   return guessed.type == ColumnType::number && guessed.skip_reason.empty() && !profile.rising &&
-         !names_date(guessed.name) && !names_time(guessed.name);
+         !names_date(guessed.name) && !names_time(guessed.name) && !names_sequence(guessed.name) &&
+         !names_bare_index(guessed.name);
 }
 
 std::optional<Epoch> find_epoch(const ColumnProfile& profile) {

@@ -44,6 +44,7 @@ lpexplain_sources(lpexplain_io
   frame/frame_rows.cpp
   frame/packed_frame.cpp
   frame/read_frames.cpp
+  outliers/label_scores.cpp
   outliers/labels.cpp
   outliers/outlier_choice.cpp
   outliers/row_list.cpp

@@ -35,13 +35,14 @@ class SomeRows final : public Table {
   Matrix<double> values_;
 };
 
-class RemoteTable final : public PartitionedTable {
+class RemoteTable final : public PartitionedTable, public SetAsideSource {
  public:
   /// `table` owns `reader`.
   RemoteTable(std::unique_ptr<Table> table, const RemoteReader& reader)
       : table_(std::move(table)),
         reader_(reader),
-        fields_(dynamic_cast<const io::SourceTable&>(*table_).fields()) {}
+        source_(dynamic_cast<const io::SourceTable&>(*table_)),
+        fields_(source_.fields()) {}
 
   [[nodiscard]] const TableInfo& info() const override { return table_->info(); }
 
@@ -63,6 +64,21 @@ class RemoteTable final : public PartitionedTable {
   [[nodiscard]] RowDetails details(const Context& context,
                                    std::span<const RowNumber> rows) const override {
     return table_->details(context, rows);
+  }
+
+  [[nodiscard]] std::span<const SetAsideColumn> set_aside() const override {
+    return source_.set_aside();
+  }
+
+  [[nodiscard]] RowDetails details_and_cells(const Context& context,
+                                             std::span<const RowNumber> rows,
+                                             SetAsideCells& cells) const override {
+    return source_.details_and_cells(context, rows, cells);
+  }
+
+  void scan_set_aside(const Context& context, std::size_t column,
+                      const Visitor& visit) const override {
+    source_.scan_set_aside(context, column, visit);
   }
 
   [[nodiscard]] std::vector<RowNumber> count(const Context& /*context*/,
@@ -102,6 +118,7 @@ class RemoteTable final : public PartitionedTable {
  private:
   std::unique_ptr<Table> table_;
   const RemoteReader& reader_;
+  const io::SourceTable& source_;
   const io::Fields& fields_;
 };
 

@@ -15,9 +15,9 @@ namespace {
 ColumnProfile steps(RowNumber count, double first, double step) {
   ColumnProfile profile;
   profile.of(CellForm::number).count = count;
-  for (const double end : {first, first + step * static_cast<double>(count - 1)}) {
-    profile.low.add(end);
-    profile.high.add(-end);
+  for (RowNumber row = 0; row < count; ++row) {
+    profile.low.add(first + step * static_cast<double>(row));
+    profile.high.add(-first - step * static_cast<double>(row));
   }
   profile.whole = is_whole(first) && is_whole(step);
   profile.rising = step > 0;
@@ -62,6 +62,20 @@ TEST(ColumnTypes, ATimestampNeedsTwoSigns) {
   EXPECT_EQ(guess("created_at", steps(50, in_2024, -60)), "time (timestamp)");
   EXPECT_EQ(guess("a", steps(50, in_2024, -60)), "number ()");
   EXPECT_EQ(guess("response time", steps(50, 40'000, -1.5)), "number ()");
+}
+
+TEST(ColumnTypes, RisingIsASignOnlyWithEvenSteps) {
+  const auto with_leap = [](double first) {
+    ColumnProfile profile = steps(50, first, 3);
+    profile.add(steps(5, first + 5000, 3), 50);
+    return profile;
+  };
+  EXPECT_EQ(guess("time", steps(50, 0, 0.1)), "time (timestamp)");
+  EXPECT_EQ(guess("time", with_leap(0)), "number ()");
+  EXPECT_EQ(guess("timestamp", with_leap(0)), "time (timestamp)");
+  EXPECT_EQ(guess("revenue", with_leap(1.71e9)), "number ()");
+  EXPECT_EQ(guess("Reynolds number", with_leap(0)), "number ()");
+  EXPECT_EQ(guess("index", with_leap(0)), "id (row counter)");
 }
 
 TEST(ColumnTypes, AFifthOfTheCellsMayBeWords) {

@@ -10,6 +10,7 @@ lpexplain_test(io
     columns_test.cpp
     command_test.cpp
     formats_test.cpp
+    lost_causes_test.cpp
     outliers_test.cpp
     property_test.cpp
     public_data_test.cpp

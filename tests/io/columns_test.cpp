@@ -64,8 +64,7 @@ TEST(Columns, OptionsChooseThemInAnyLetterCase) {
   EXPECT_EQ(read_bytes(text, {.columns = {.ignore = {" LOAD"}}}).info.features, Strings{"Flow"});
   EXPECT_EQ(read_bytes(text, {.columns = {.id = "name"}}).labels[1].id, "y");
   EXPECT_THAT(refusal(text, {.columns = {.ignore = {"flux"}}}), HasSubstr("Name, id, Flow, Load"));
-  EXPECT_THAT(refusal(text, {.columns = {.features = {"Name"}}}),
-              HasSubstr("no column of numbers"));
+  EXPECT_EQ(read_bytes(text, {.columns = {.features = {"name"}}}).info.categories, Strings{"Name"});
 }
 
 TEST(Columns, DatesLabelRowsHoweverTheyAreSpelled) {

@@ -181,7 +181,7 @@ TEST(Damage, TheMessageNamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a,b,c\n2024-01-01 10:00,2,3\n2024-01-01 1"), HasSubstr("cut off"));
   EXPECT_THAT(refusal("a,b,c\n1,2,x\n1,2,x\n4,5,\"two\nlines\n"),
               HasSubstr("line 4 is not closed"));
-  EXPECT_THAT(refusal("a,b\nx,y\nz,w\n"), HasSubstr("no column of numbers"));
+  EXPECT_THAT(refusal("a_id,b_id\nx,y\nz,w\n"), HasSubstr("no column of numbers or categories"));
   EXPECT_THAT(refusal(make_npy("<f4", "(1, 2)", bytes_of<float>({NAN, NAN}))),
               HasSubstr("every value"));
   EXPECT_THAT(refusal("\xD0\xCF\x11\xE0...."), HasSubstr(".xlsx"));

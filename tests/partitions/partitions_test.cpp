@@ -101,6 +101,17 @@ TEST_F(Frames, AStreamAndPartitionsEqualFramesInMemory) {
               to_html(expected, {}, find_sparse_edge(expected, *whole.table)));
 }
 
+TEST_F(Frames, EverySourceReportsAnIdThatSetsTheOutliersApart) {
+  for (Frame& frame : frames) frame.columns.back().name = "machine_id";
+  const Outliers fifth{{5, 12'005, 24'005, 36'005}};
+  for (const Dataset& data : {read_frames(frames), as_stream(), as_partitions()}) {
+    const std::vector<Note> notes = explain(*data.table, fifth).table.notes;
+    ASSERT_EQ(notes.size(), 1U);
+    EXPECT_NE(notes[0].text.find("M5 in 4 of the 4 outliers and in 0 of the 39,996 other rows"),
+              std::string::npos);
+  }
+}
+
 TEST_F(Frames, EverySourceGivesTheSameCategories) {
   const ReadOptions options{.columns = {.describe = "machine"}};
   const std::vector<RowNumber> rows{0, 5, 12'005, 39'999};

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/lists.hpp"
 #include "data/column_wishes.hpp"
+#include "io/outliers/label_scores.hpp"
 #include "io/source/message.hpp"
 
 namespace lpexplain::io {
@@ -30,19 +32,18 @@ OutlierChoice::OutlierChoice(const SourceInfo& source, const ReadOptions& option
     : options_(options.outliers), own_labels_(LabelColumn::candidates(source, options.format)) {
   const std::vector<std::string> names = source.names();
   // A column that an option names is what the option says, whatever its own name suggests.
-  std::vector<std::size_t> spoken_for;
   const std::vector<ColumnWish> wishes = read_wishes(names, options.columns);
   for (std::size_t column = 0; column < wishes.size(); ++column) {
-    if (wishes[column].asked_for || wishes[column].ignored) spoken_for.push_back(column);
+    if (wishes[column].asked_for || wishes[column].ignored) spoken_for_.push_back(column);
   }
   if (!options_.scores.empty())
-    spoken_for.push_back(scores_.emplace(find_column(names, options_.scores)));
+    spoken_for_.push_back(scores_.emplace(find_column(names, options_.scores)));
   if (!options_.label.empty()) {
-    spoken_for.push_back(
+    spoken_for_.push_back(
         named_label_.emplace(LabelColumn::named(source, options.format, options_.label)).column());
   }
   std::erase_if(own_labels_, [&](const LabelColumn& label) {
-    return std::find(spoken_for.begin(), spoken_for.end(), label.column()) != spoken_for.end();
+    return std::find(spoken_for_.begin(), spoken_for_.end(), label.column()) != spoken_for_.end();
   });
 }
 
@@ -81,7 +82,32 @@ OutlierChoice::Result OutlierChoice::decide(const TableReader& reader,
     }
     result.outliers = labels.front()->outliers(reader, result.notes);
   }
+  reserve_label_scores(reader, context, result);
   return result;
+}
+
+void OutlierChoice::reserve_label_scores(const TableReader& reader, const Context& context,
+                                         Result& result) const {
+  std::vector<std::size_t> labels;
+  for (const auto& [column, role] : result.reserved) {
+    if (role == "label") labels.push_back(column);
+  }
+  const std::vector<RowNumber> unknown;
+  const std::vector<RowNumber>& rows = result.outliers ? result.outliers->rows : unknown;
+  for (const std::size_t label : labels) {
+    for (std::size_t column = 0; column < reader.info().columns.size(); ++column) {
+      if (result.reserved.contains(column) || contains(spoken_for_, column) ||
+          !scores_the_label(reader, column, label, rows, context))
+        continue;
+      result.reserved.emplace(column, "score of the label");
+      result.notes.push_back(
+          {Note::Level::info,
+           fmt::format(
+               "Column {} looks like the score behind {}, so it is no cause. --number would "
+               "use it.",
+               cite(reader.name(column)), cite(reader.name(label)))});
+    }
+  }
 }
 
 }  // namespace lpexplain::io

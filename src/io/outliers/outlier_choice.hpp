@@ -35,7 +35,11 @@ class OutlierChoice {
   [[nodiscard]] Result decide(const TableReader& reader, const Context& context) const;
 
  private:
+  void reserve_label_scores(const TableReader& reader, const Context& context,
+                            Result& result) const;
+
   const OutlierOptions& options_;
+  std::vector<std::size_t> spoken_for_;
   std::optional<LabelColumn> named_label_;
   std::vector<LabelColumn> own_labels_;
   std::optional<std::size_t> scores_;

@@ -47,6 +47,7 @@ class RoleAssigner {
 
  private:
   static constexpr std::size_t most_column_warnings = 8;
+  static constexpr Epoch days_since_1970{86400};
 
   void assign(std::size_t column) {
     ColumnWish wish = wishes_[column];
@@ -70,6 +71,7 @@ class RoleAssigner {
 
   void leave_out(std::size_t column) {
     const TypedColumn& typed = types_[column];
+    if (is_set_aside(column)) set_aside(column);
     if (wishes_[column].ignored) {
       skip(column, "ignored");
     } else if (wishes_[column].is_id) {
@@ -79,6 +81,33 @@ class RoleAssigner {
     } else if (typed.skip_reason != skip_reason::empty || reader_.info().columns[column].named) {
       skip(column, typed.skip_reason);
     }
+  }
+
+  /// Whether a column that is left out might yet hold a cause, which no option has ruled out.
+  [[nodiscard]] bool is_set_aside(std::size_t column) const {
+    const TypedColumn& typed = types_[column];
+    if (wishes_[column].ignored || !options_.features.empty() || column == described_) return false;
+    if (typed.skip_reason.empty() || typed.skip_reason == skip_reason::empty) return false;
+    if (typed.type == ColumnType::time) return reader_.spelling(column).open_dates.count == 0;
+    // A shuffled index tells only where the rows once were.
+    const bool is_index = names_saved_index(typed.name) || !reader_.info().columns[column].named ||
+                          (names_bare_index(typed.name) && !reader_.profile(column).rising);
+    return !is_index && may_be_shown(column);
+  }
+
+  /// Words that merely all differ may be e-mail addresses, which nobody asked to see in a report.
+  [[nodiscard]] bool may_be_shown(std::size_t column) const {
+    return names_id(names_[column]) || types_[column].type_if_named == ColumnType::number;
+  }
+
+  void set_aside(std::size_t column) {
+    const Profile& profile = reader_.profile(column);
+    SetAsideColumn& aside = roles_.set_aside.emplace_back(SetAsideColumn{types_[column]});
+    aside.rising = !aside.has_words() && profile.rising;
+    if (aside.typed.skip_reason == skip_reason::date) aside.epoch = days_since_1970;
+    if (aside.typed.skip_reason == skip_reason::timestamp) aside.epoch = find_epoch(profile);
+    roles_.set_aside_fields.push_back(
+        {column, aside.has_words() ? CellForm::word : profile.main_form()});
   }
 
   [[nodiscard]] CategoryField category_field(std::size_t column) const {
@@ -164,10 +193,8 @@ class RoleAssigner {
       return types_[column].skip_reason == reason &&
              std::ranges::count(roles_.fields.categories, column, &CategoryField::column) == 0;
     };
-    // Words that merely all differ may be e-mail addresses, which nobody asked to see in a report.
     const auto is_id = [&](std::size_t column) {
-      return is(column, skip_reason::id) &&
-             (names_id(names_[column]) || types_[column].type_if_named == ColumnType::number);
+      return is(column, skip_reason::id) && may_be_shown(column);
     };
     // A rising id is one for each row. Another may be shared, as a machine's is.
     const auto rises = [&](std::size_t column) {
@@ -192,7 +219,7 @@ class RoleAssigner {
                                             reader_.cite_cell(open.first, *date)));
         return;
       }
-      roles_.clocks.push_back({{*date, CellForm::date}, {86400}});
+      roles_.clocks.push_back({{*date, CellForm::date}, days_since_1970});
       const auto time = first_where([&](std::size_t column) {
         const Profile& profile = reader_.profile(column);
         return types_[column].type == ColumnType::number && profile.main_form() == CellForm::time &&

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "data/column_type.hpp"
+#include "data/set_aside_source.hpp"
 #include "io/table/reader.hpp"
 
 namespace lpexplain::io {
@@ -23,6 +24,8 @@ struct Roles {
   Fields fields;  ///< Any described column is the last category, as TableInfo numbers it.
   std::optional<std::size_t> id;
   std::vector<Clock> clocks;  ///< A row's time is their sum: a date, and perhaps a time of day.
+  std::vector<SetAsideColumn> set_aside;
+  std::vector<Field> set_aside_fields;  ///< One for each. Its form is `word` for a column of words.
   TableInfo info;
 };
 

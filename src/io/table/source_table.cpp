@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/number_text.hpp"
 #include "data/category_coder.hpp"
 #include "io/formats.hpp"
@@ -41,11 +42,19 @@ Matrix<double> SourceTable::fetch(const Context& context, std::span<const RowNum
 std::vector<RowLabel> SourceTable::label(const Context& context,
                                          std::span<const RowNumber> rows) const {
   std::vector<RowLabel> labels(rows.size());
-  read_details(context, rows, {}, labels, {});
+  SetAsideCells none;
+  read_details(context, rows, {}, labels, {}, none);
   return labels;
 }
 
 RowDetails SourceTable::details(const Context& context, std::span<const RowNumber> rows) const {
+  SetAsideCells none;
+  return details_and_cells(context, rows, none);
+}
+
+RowDetails SourceTable::details_and_cells(const Context& context, std::span<const RowNumber> rows,
+                                          SetAsideCells& aside) const {
+  aside.columns.assign(roles_.set_aside.size(), std::vector<SetAsideCell>(aside.rows.size()));
   // Threads read the cells in any order, so they wait as strings for their codes: so many at most.
   constexpr std::size_t most_waiting = std::size_t{1} << 19;
   const std::size_t width = fields().categories.size();
@@ -56,7 +65,7 @@ RowDetails SourceTable::details(const Context& context, std::span<const RowNumbe
     const std::size_t count = std::min(height, rows.size() - first);
     std::vector<std::string> cells(count * width);
     read_details(context, rows.subspan(first, count), fields().categories,
-                 std::span(labels).subspan(first, count), cells);
+                 std::span(labels).subspan(first, count), cells, aside);
     for (std::size_t k = 0; k < cells.size(); ++k) coders[k % width].add(cells[k]);
   }
   return make_details(info(), std::move(labels), std::move(coders));
@@ -64,8 +73,9 @@ RowDetails SourceTable::details(const Context& context, std::span<const RowNumbe
 
 void SourceTable::read_details(const Context& context, std::span<const RowNumber> rows,
                                std::span<const CategoryField> categories,
-                               std::span<RowLabel> labels, std::span<std::string> cells) const {
-  bool complete = !roles_.id && roles_.clocks.empty() && categories.empty();
+                               std::span<RowLabel> labels, std::span<std::string> cells,
+                               SetAsideCells& aside) const {
+  bool complete = !roles_.id && roles_.clocks.empty() && categories.empty() && aside.rows.empty();
   for (std::size_t k = 0; k < rows.size() && complete; ++k) {
     labels[k].line = reader_->known_line(rows[k]);
     complete = labels[k].line.has_value();
@@ -78,12 +88,38 @@ void SourceTable::read_details(const Context& context, std::span<const RowNumber
                         if (block.is_text()) label.line = block.lines[row];
                         if (roles_.id) label.id = block.text(row, *roles_.id);
                         label.time = time_of(view, row);
+                        read_set_aside(rows[position], view, row, aside);
                         std::string room;
                         for (std::size_t k = 0; k < categories.size(); ++k) {
                           cells[position * categories.size() + k] =
                               reader_->parser().category(view, row, categories[k], room);
                         }
                       });
+}
+
+void SourceTable::read_set_aside(RowNumber row, const BlockView& block, std::size_t within,
+                                 SetAsideCells& aside) const {
+  const std::size_t position = position_in(aside.rows, row);
+  if (position == aside.rows.size() || aside.rows[position] != row) return;
+  std::string room;
+  for (std::size_t k = 0; k < aside.columns.size(); ++k) {
+    const Field field = roles_.set_aside_fields[k];
+    SetAsideCell& cell = aside.columns[k][position];
+    if (field.form == CellForm::word) {
+      cell.word = reader_->parser().category(block, within, {field.column}, room);
+    } else {
+      cell.number = reader_->parser().value(block, within, field);
+    }
+  }
+}
+
+void SourceTable::scan_set_aside(const Context& context, std::size_t column,
+                                 const Visitor& visit) const {
+  const Field field = roles_.set_aside_fields[column];
+  reader_->scan(context,
+                field.form == CellForm::word ? Fields{.categories = {{field.column}}}
+                                             : Fields{.numbers = {field}},
+                visit);
 }
 
 std::optional<double> SourceTable::time_of(const BlockView& block, std::size_t row) const {

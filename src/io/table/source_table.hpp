@@ -9,7 +9,7 @@
 namespace lpexplain::io {
 
 /// The table that a reader shows, once its columns have their roles.
-class SourceTable final : public Table {
+class SourceTable final : public Table, public SetAsideSource {
  public:
   SourceTable(std::unique_ptr<TableReader> reader, Roles roles)
       : reader_(std::move(reader)), roles_(std::move(roles)) {}
@@ -26,11 +26,23 @@ class SourceTable final : public Table {
   [[nodiscard]] RowDetails details(const Context& context,
                                    std::span<const RowNumber> rows) const override;
 
+  [[nodiscard]] std::span<const SetAsideColumn> set_aside() const override {
+    return roles_.set_aside;
+  }
+  [[nodiscard]] RowDetails details_and_cells(const Context& context,
+                                             std::span<const RowNumber> rows,
+                                             SetAsideCells& aside) const override;
+  void scan_set_aside(const Context& context, std::size_t column,
+                      const Visitor& visit) const override;
+
  private:
   /// Labels `rows`, and writes their cells of `categories` to `cells`, row by row.
   void read_details(const Context& context, std::span<const RowNumber> rows,
                     std::span<const CategoryField> categories, std::span<RowLabel> labels,
-                    std::span<std::string> cells) const;
+                    std::span<std::string> cells, SetAsideCells& aside) const;
+  /// Does nothing unless `row`, which is `within` `block`, is one of those of `aside`.
+  void read_set_aside(RowNumber row, const BlockView& block, std::size_t within,
+                      SetAsideCells& aside) const;
   [[nodiscard]] std::optional<double> time_of(const BlockView& block, std::size_t row) const;
 
   std::unique_ptr<TableReader> reader_;

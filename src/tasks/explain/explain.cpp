@@ -7,6 +7,7 @@
 
 #include "base/progress.hpp"
 #include "base/threads.hpp"
+#include "data/set_aside_check.hpp"
 #include "lpexplain/error.hpp"
 #include "stages/score/score.hpp"
 #include "tasks/devices/devices.hpp"
@@ -41,8 +42,9 @@ void require_columns(const TableInfo& table, const UsableColumns& usable, const 
 TableSample sample_table(const Table& table, std::vector<RowNumber> rows, const Options& options,
                          const Context& context) {
   RowSample values = sample_rows(table, rows, options.seed, context);
-  RowDetails details = add_details(table, rows, values, context);
+  auto [details, notes] = add_checked_details(table, rows, values, context);
   UsableColumns usable = usable_columns(values, table.info());
+  usable.notes.insert(usable.notes.end(), notes.begin(), notes.end());
   require_columns(table.info(), usable, options);
   return {std::move(rows), std::move(details), std::move(values), std::move(usable)};
 }
