@@ -61,6 +61,8 @@ class Runs:
 
     def __init__(self, command: Path, data: Path, scratch: Path, seeds: range) -> None:
         self.command, self.scratch, self.seeds = command, scratch, seeds
+        self.data = data
+        self.written: set[Path] = set()
         self.planted_table = cache(planted_table)
         self.real_table = cache(lambda name: real_table(data, name))
         self.hics_table = cache(lambda name: hics_table(data, name))

@@ -1,19 +1,24 @@
 """Measures how right, stable and honest the explanations are. Prints Markdown.
 
-    python bench/quality/scoreboard.py DATA_FOLDER [--only goals,planted] [--seeds 5]
+    python bench/quality/scoreboard.py DATA_FOLDER [--only goals,planted] [--seeds 5] [--keep DIR]
 
-docs/quality.md defines the measures.
+docs/quality.md defines the measures. The sections on causes list their misses on standard error.
 """
 
 import argparse
 import math
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
+import chance
+import known_causes as known
 import measures as m
 import numpy as np
-from goals import goals
+import planted_laws
+from cause_tables import KIND_TABLES, incidents
+from goals import Goal, goals
 from runs import DEFAULT, Answer, Options, Runs
 from scenarios import DECOY, HELD_OUT, SCENARIOS
 from tables import HELD_OUT_TABLES, HICS_TABLES, PAPER_TABLES
@@ -26,7 +31,8 @@ METHODS: dict[str, Options] = {
     "paper": ("--method", "paper"),
     "lookout": ("--method", "lookout", "--plots", "8"),  # Enough for every planted group.
 }
-STEPS = ("insertion", "warp", "sharpen", "embed", "cluster", "refine", "stories", "weights")
+STEPS = ("insertion", "warp", "sharpen", "embed", "cluster", "refine", "regroup", "weights")
+EVIDENCE = ("contrast", "blocks")
 LAMBDAS = ("1", "3", "5", "10")
 REAL_TABLES = PAPER_TABLES | HELD_OUT_TABLES
 
@@ -43,9 +49,9 @@ def marked(name: str) -> str:
     return f"{name} †" if name in HELD_OUT or name in HELD_OUT_TABLES else name
 
 
-def goal_rows(runs: Runs) -> Iterator[Row]:
+def goal_rows(measure: Callable[[Runs], Iterable[Goal]], runs: Runs) -> Iterator[Row]:
     yield "Measure", "Goal", "Result", ""
-    for name, goal, result, met in goals(runs):
+    for name, goal, result, met in measure(runs):
         yield name, goal, result, "met" if met else "**missed**"
 
 
@@ -165,8 +171,46 @@ def step_rows(runs: Runs) -> Iterator[Row]:
         yield step, *cells
 
 
+def law_rows(runs: Runs) -> Iterator[Row]:
+    sizes = planted_laws.SIZES
+    yield "ARI / Jaccard index / recovered", *(f"{rows:,} rows" for rows in sizes)
+    for law in planted_laws.LAWS:
+        yield law, *(figures(*planted_laws.mean_recovery(runs, law, rows)) for rows in sizes)
+
+
+def evidence_rows(runs: Runs) -> Iterator[Row]:
+    most_plays = 20_000  # About half of the incidents, for a twentieth of the time.
+    small = [incident for incident in incidents(runs.data) if incident.plays.sum() <= most_plays]
+    yield (
+        "Left out",
+        f"ARI: {' / '.join(KIND_TABLES)}",
+        "Rules on unseen rows, F1: the same",
+        "Milling's laws",
+        f"The {len(small)} smallest streaming incidents",
+        "HiCS causes of 3 to 5 columns",
+        f"Jaccard index: {' / '.join(planted_laws.LAWS)}",
+        "ARI: hidden",
+    )
+    for step in ("nothing", *EVIDENCE, *STEPS):
+        options = DEFAULT if step == "nothing" else ("--without", step)
+        planted = [
+            planted_laws.mean_recovery(runs, law, planted_laws.SIZES[1], options)
+            for law in planted_laws.LAWS
+        ]
+        yield (
+            step,
+            figures(*(known.kinds_found(runs, name, options) for name in KIND_TABLES)),
+            figures(*(known.unseen_f1(runs, name, options) for name in KIND_TABLES)),
+            str(known.laws_restated(runs, options)),
+            figures(m.mean(known.is_blamed_first(runs, each, options) for each in small)),
+            figures(known.wide_causes_named(runs, options)),
+            figures(*(overlap for _, overlap, _ in planted)),
+            averages(runs.planted("hidden", options), m.rand_index),
+        )
+
+
 SECTIONS: dict[str, Callable[[Runs], Iterable[Row]]] = {
-    "goals": goal_rows,
+    "goals": partial(goal_rows, goals),
     "planted": planted_rows,
     "verdicts": verdict_rows,
     "hics": hics_rows,
@@ -175,6 +219,14 @@ SECTIONS: dict[str, Callable[[Runs], Iterable[Row]]] = {
     "incrimination": incrimination_rows,
     "lambda": lambda_rows,
     "steps": step_rows,
+    "kinds": partial(goal_rows, known.kind_goals),
+    "rules": partial(goal_rows, known.rule_goals),
+    "streaming": partial(goal_rows, known.streaming_goals),
+    "blocks": partial(goal_rows, known.block_goals),
+    "shuffled": partial(goal_rows, chance.shuffle_goals),
+    "steadiness": partial(goal_rows, chance.steadiness_goals),
+    "laws": law_rows,
+    "evidence": evidence_rows,
 }
 
 
@@ -191,6 +243,7 @@ def main() -> None:
     parser.add_argument("--only", default=",".join(SECTIONS), help="default: %(default)s")
     parser.add_argument("--seeds", type=int, default=5, help="how many, from 0")
     parser.add_argument("--command", type=Path, default=Path("build/release/bin/lpexplain"))
+    parser.add_argument("--keep", type=Path, help="a folder for the tables, to repeat a miss")
     arguments = parser.parse_args()
     sections = arguments.only.split(",")
     if unknown := set(sections) - set(SECTIONS):
@@ -200,7 +253,9 @@ def main() -> None:
 
     print(f"Seeds 0 to {arguments.seeds - 1}. † marks what the method was not tuned on.")
     with tempfile.TemporaryDirectory() as scratch:
-        runs = Runs(arguments.command, arguments.data, Path(scratch), range(arguments.seeds))
+        folder = arguments.keep or Path(scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        runs = Runs(arguments.command, arguments.data, folder, range(arguments.seeds))
         for name in sections:
             print(f"\n## {name.capitalize()}\n\n{markdown(SECTIONS[name](runs))}", flush=True)
 
