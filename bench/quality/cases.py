@@ -51,7 +51,10 @@ class Finding:
         return max((jaccard(group.picks(frame), law) for group in self.groups), default=0.0)
 
     def check(self, is_right: bool, remark: str) -> bool:
-        """Tells of a miss on standard error, with the command that repeats it under --keep."""
+        """Tells of a miss on standard error, with the command that repeats it under --keep.
+
+        With a step left out, misses are expected.
+        """
         if not is_right and "--without" not in self.command:
             print(f"miss: {self.command}  # {remark}", file=sys.stderr)
         return is_right

@@ -90,7 +90,7 @@ class RoleAssigner {
   /// Whether a column that is left out might yet hold a cause, which no option has ruled out.
   [[nodiscard]] bool is_set_aside(std::size_t column) const {
     const TypedColumn& typed = types_[column];
-    if (wishes_[column].ignored || !options_.features.empty() || column == described_) return false;
+    if (wishes_[column].ignored || !options_.features.empty()) return false;
     if (typed.skip_reason.empty() || typed.skip_reason == skip_reason::empty) return false;
     if (typed.type == ColumnType::time) return reader_.spelling(column).open_dates.count == 0;
     // A shuffled index tells only where the rows once were.
