@@ -27,8 +27,7 @@ float beyond_single_columns(const Symptoms& symptoms, std::span<const ColumnNumb
     std::ranges::transform(members, shares.begin(),
                            [&](std::int32_t member) { return own[member].share; });
     // What a limit on this column would let in, to keep most of the members.
-    rarest = std::min(
-        rarest, nth_of(std::move(shares), std::size_t(double(members.size()) * KNOB("QS", 0.8))));
+    rarest = std::min(rarest, nth_of(std::move(shares), members.size() * 4 / 5));
   }
   return log_contrast(rarest, together);
 }

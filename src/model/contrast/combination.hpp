@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "base/knob.hpp"
 #include "model/contrast/conditions.hpp"
 #include "model/contrast/symptoms.hpp"
 
@@ -17,7 +16,7 @@ struct Combination {
 };
 
 /// The strength of what is just beyond chance.
-#define plain_strength float(KNOB("C0", 2))
+inline constexpr float plain_strength = 2;
 
 /// For each outlier: whether neither one of `known` nor a single column speaks plainly of it.
 std::vector<bool> find_unexplained(const Symptoms& symptoms, std::span<const Combination> known);

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "base/knob.hpp"
-
 namespace lpexplain {
 namespace {
 
@@ -14,6 +12,12 @@ using Test = Predicate::Test;
 
 constexpr std::size_t missing_bin = bins_of_a_term - 1;
 constexpr std::size_t most_values_listed = 6;
+
+/// What a condition costs the reader. A limit on one column is one word, and a single value none.
+constexpr double words_of_limit_on_codes = 1.5;
+constexpr double words_of_two_columns = 2.2;
+constexpr double words_of_further_value = 5;
+constexpr double words_of_negation = 8;
 
 /// A term's counts, bin by bin.
 struct Histogram {
@@ -33,9 +37,9 @@ struct Sketch {
 
 Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Contest& contest) {
   Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
-               term.shape.term != Predicate::Term::column ? KNOB("TW", 2.2)
+               term.shape.term != Predicate::Term::column ? words_of_two_columns
                : term.values.empty()                      ? 1
-                                                          : KNOB("OW", 1.5)}};
+                                                          : words_of_limit_on_codes}};
   best.condition.predicate.test = test;
   RowCounts passing;
   std::size_t last = 0, before_last = 0, steps_since = 0;
@@ -76,7 +80,7 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
   });
 
   for (const Test test : {Test::in, Test::not_in}) {
-    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : KNOB("NW", 8),
+    Condition set{term.shape, term.price + std::log(4), test == Test::in ? 0 : words_of_negation,
                   test == Test::in ? RowCounts() : present};
     set.predicate.test = test;
     Sketch best;
@@ -86,7 +90,7 @@ void add_best_sets(const Term& term, const Histogram& bins, const Contest& conte
       set.passing = test == Test::in ? set.passing + bins[bin] : set.passing - bins[bin];
       // Numbers may well be amounts, so a limit that does as well is preferred.
       set.price += std::log(static_cast<double>(term.ordered ? 2 * most_cuts : order.size()));
-      set.words += k == 0 ? KNOB("EW", 0) : KNOB("SW", 5);
+      set.words += k == 0 ? 0 : words_of_further_value;
       if (contest.gain_of(set.passing) > 0 && worth(set) > best.worth)
         best = {.condition = set, .worth = worth(set)};
     }

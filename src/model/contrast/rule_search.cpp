@@ -6,16 +6,16 @@
 #include <tuple>
 #include <utility>
 
-#include "base/knob.hpp"
-
 namespace lpexplain {
 namespace {
 
 constexpr std::size_t most_members = 4096;
-#define beam_width std::size_t(KNOB("BEAM", 3))
+constexpr std::size_t beam_width = 3;
 /// Of the columns that set the members apart most: so many are tried alone, and so many in pairs.
 constexpr std::size_t most_columns = 64;
-#define most_paired std::size_t(KNOB("PAIRED", 4))
+constexpr std::size_t most_paired = 4;
+/// What each member pays for a word, in nats.
+constexpr double word_charge = 0.1;
 
 /// A clause on its way, with the rows that pass it.
 struct Draft {
@@ -108,9 +108,8 @@ class BeamSearch {
   [[nodiscard]] std::vector<Draft> next_beam(const std::vector<Draft>& beam) const {
     std::vector<std::pair<Draft, const Draft*>> offers;
     for (const Draft& draft : beam) {
-      for (Draft& longer : extensions(
-               draft, beam_width,
-               draft.conditions.empty() && KNOB("RX", 1) > 0 ? Limits::exact : Limits::at_cuts))
+      for (Draft& longer : extensions(draft, beam_width,
+                                      draft.conditions.empty() ? Limits::exact : Limits::at_cuts))
         offers.emplace_back(std::move(longer), &draft);
     }
     std::ranges::stable_sort(offers, std::greater(),
@@ -178,10 +177,9 @@ RuleSearch::RuleSearch(const Engine& engine, const ContrastTable& table, const S
       gain_(std::min(table.outliers(), most_members) + table.ordinary()) {}
 
 double RuleSearch::worth(const Contest& contest, RowCounts passing, double price, double words) {
-  const double rows = static_cast<double>(passing.members) +
-                      KNOB("MW", 1) * static_cast<double>(contest.matched.members);
-  const double further_words = contest.matched.members == 0 ? words - 1 : words + KNOB("CLW", 1);
-  return contest.gain_of(passing) - price - KNOB("WORD", 0.1) * further_words * rows;
+  const auto rows = static_cast<double>(passing.members + contest.matched.members);
+  const double further_words = contest.matched.members == 0 ? words - 1 : words + 1;
+  return contest.gain_of(passing) - price - word_charge * further_words * rows;
 }
 
 RowLists RuleSearch::against_ordinary(const Indices& members) const {
@@ -231,8 +229,7 @@ FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest
     const auto of = [&](ColumnNumber column) {
       return strength[position_in(symptoms_.columns, column)];
     };
-    return predicate.term == Predicate::Term::column ? KNOB("PREF", 0.1) * of(predicate.column)
-                                                     : 0.0;
+    return predicate.term == Predicate::Term::column ? of(predicate.column) / 10.0 : 0.0;
   };
   return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(start, longest).found();
 }

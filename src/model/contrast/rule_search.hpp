@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "base/knob.hpp"
 #include "model/contrast/conditions.hpp"
 #include "model/contrast/symptoms.hpp"
 
@@ -22,7 +21,8 @@ inline bool is_marked(RowCounts matched, RowCounts all) {
     return static_cast<double>(matched.members * others.ordinary) >
            factor * static_cast<double>(matched.ordinary * others.members);
   };
-  return exceeds(KNOB("LIFT", 1.5), all) && exceeds(KNOB("ODDS", 2.5), all - matched);
+  constexpr double least_lift = 1.5, least_odds = 2.5;
+  return exceeds(least_lift, all) && exceeds(least_odds, all - matched);
 }
 
 struct FoundClause {
@@ -60,8 +60,8 @@ class RuleSearch {
                                         const Indices& terms, std::span<const Condition> start = {},
                                         std::size_t longest = most_conditions) const;
 
-  /// A clause's gain, less what it costs to state: its price, and a share of the gain for each
-  /// word. Among many rows any detail pays its price, and the share keeps rules short.
+  /// A clause's gain, less what it costs to state: its price, and a charge for each word and
+  /// member. Among many rows any detail pays its price, and the charge keeps rules short.
   [[nodiscard]] static double worth(const Contest& contest, RowCounts passing, double price,
                                     double words);
 

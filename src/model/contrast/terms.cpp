@@ -6,7 +6,6 @@
 #include <tuple>
 #include <utility>
 
-#include "base/knob.hpp"
 #include "base/number_text.hpp"
 #include "base/radix_sort.hpp"
 #include "model/column_scale.hpp"

@@ -65,15 +65,6 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
     const Contest contest{search.gain(), left.counts()};
     const FoundClause best =
         search.best_clause(left, contest, search.terms_for(left.members, among));
-    if (getenv("DBG")) {
-      fprintf(stderr, "cover %zu/%zu ord %zu/%zu gain %.0f price %.0f:", best.passing.members,
-              left.members.size(), best.passing.ordinary, left.ordinary.size(),
-              contest.gain_of(best.passing), best.price());
-      for (auto& p : best.clause())
-        fprintf(stderr, " [%zu t%d %zu s%g op%d %g %s]", p.column, int(p.term), p.other, p.slope,
-                int(p.test), p.limit, p.values.empty() ? "" : p.values[0].c_str());
-      fprintf(stderr, "\n");
-    }
     if (contest.gain_of(best.passing) < best.price() + least_saving) return false;
     found.push_back(combination_of(best, table, symptoms));
     // Ordinary rows go too, or else whatever the clause does not match would look rich in outliers.

@@ -30,7 +30,7 @@ std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
                                          std::span<const ColumnNumber> columns,
                                          std::span<const Combination> clauses) {
   // This far past the bar, a row's evidence counts in full.
-  const float full_lead = float(KNOB("LEAD", 0.1));
+  constexpr float full_lead = 0.1F;
   const std::vector<bool> unexplained = find_unexplained(symptoms, clauses);
   if (pairs.controls.empty() || !contains(unexplained, true)) return {};
   const Indices proposed = proposed_pairs(pairs.scores, proposals);
@@ -60,7 +60,7 @@ std::vector<Combination> crowds_in_plots(const PairEvidence& pairs,
     if (2 * std::ranges::count_if(members, is_news) <= std::ssize(members)) return;
     const float strength = beyond_single_columns(
         symptoms, crowd.columns, members, 1 / static_cast<float>(evidence.controls.size() + 1));
-    if (strength < plain_strength * KNOB("PCUT", 1)) return;  // Single columns say as much.
+    if (strength < plain_strength) return;  // Single columns say as much.
     for (const float found : evidence.outliers) crowd.strengths.push_back(strength * part(found));
     crowds[k] = std::move(crowd);
   });

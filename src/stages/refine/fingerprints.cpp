@@ -17,15 +17,15 @@ constexpr std::size_t most_symptom_axes = 192;
 /// that swings both ways.
 constexpr std::int32_t either_side = -1;
 /// A combination stands for its columns' symptoms, which take two axes each.
-#define combination_weight float(KNOB("CW", 3))
+constexpr float combination_weight = 3;
 
 float square(float value) { return value * value; }
 
 /// How rare the value is, as far as the other outliers bear it out, and how far out. The square
 /// lets the few plain symptoms of a row outweigh its many faint ones.
 float weight_of(const Symptom& symptom) {
-  const float rarity = log_contrast(float(KNOB("RQ", .25)), symptom.share);
-  return square(std::min(rarity, float(KNOB("G", 2)) * symptom.contrast) + symptom.distance);
+  const float rarity = log_contrast(0.25F, symptom.share);
+  return square(std::min(rarity, 2 * symptom.contrast) + symptom.distance);
 }
 
 bool has_side(std::int32_t kind) { return kind == Symptom::low || kind == Symptom::high; }
@@ -76,14 +76,6 @@ float further_symptoms(const Matrix<float>& weights, std::size_t outlier) {
 Fingerprints make_fingerprints(const Symptoms& symptoms, std::span<const ColumnNumber> columns,
                                std::span<const Combination> combinations, bool sides) {
   const std::size_t outliers = symptoms.cells.columns();
-  if (getenv("DBG"))
-    for (auto& c : combinations) {
-      fprintf(stderr, "combo n=%zu max %.1f %s cols",
-              size_t(std::ranges::count_if(c.strengths, [](float s) { return s > 1.5F; })),
-              double(std::ranges::max(c.strengths)), c.conditions.empty() ? "" : "clause");
-      for (auto x : c.columns) fprintf(stderr, " %zu", x);
-      fprintf(stderr, "\n");
-    }
   std::vector<std::span<const Symptom>> counted(columns.size());
   Matrix<float> weights(columns.size(), outliers);
   parallel_for(columns.size(), [&](std::size_t k) {
@@ -104,22 +96,19 @@ Fingerprints make_fingerprints(const Symptoms& symptoms, std::span<const ColumnN
       for (std::size_t k = 0; k < axes.size(); ++k) {
         const std::int32_t kind = counted[axes[k].column][outlier].kind;
         const bool along = axes[k].kind == either_side ? has_side(kind) : axes[k].kind == kind;
-        print[k] = along ? weights(axes[k].column, outlier) *
-                               float(axes[k].kind == either_side ? KNOB("UNS", 1)
-                                     : has_side(kind)            ? 1
-                                                                 : KNOB("CAT", 1))
-                         : 0;
+        print[k] = along ? weights(axes[k].column, outlier) : 0;
       }
       // Where a row is odd in many columns, some clause always fits it, and tells little of its
       // cause.
-      const float discount = float(KNOB("LAM", 2)) * further_symptoms(weights, outlier);
+      const float discount = 2 * further_symptoms(weights, outlier);
       float strongest = 0;
       for (std::size_t k = 0; k < combinations.size(); ++k) {
         const float weight = combination_weight * square(combinations[k].strengths[outlier]);
         print[slots[k]] = std::max(print[slots[k]], weight - discount);
         strongest = std::max(strongest, weight);
       }
-      print.back() = std::max(float(KNOB("BG", 1)) * square(plain_strength) - strongest, 1e-3F);
+      // Rows of which nothing speaks plainly are alike in that.
+      print.back() = std::max(square(plain_strength) - strongest, 1e-3F);
       const float length =
           std::sqrt(std::inner_product(print.begin(), print.end(), print.begin(), 0.0F));
       for (float& cell : print) cell /= length;

@@ -5,14 +5,15 @@
 #include <numeric>
 #include <utility>
 
-#include "base/knob.hpp"
 #include "base/progress.hpp"
 
 namespace lpexplain {
 namespace {
 
 /// The nats that a row saves by lying on its group's axis, and not at right angles to it.
-#define likeness KNOB("BETA", 18)
+constexpr double likeness = 18;
+/// A group costs as much as naming so many of the outliers.
+constexpr double rows_per_group = 6;
 /// Past this many outliers, the others join the groups of some.
 constexpr std::size_t most_searched = 4096;
 constexpr int most_moves = 12;
@@ -37,7 +38,7 @@ class GroupSearch {
       : engine_(engine),
         prints_(prints),
         on_device_(engine.upload(prints)),
-        group_price_(KNOB("GP", 6) * std::log(static_cast<double>(prints.rows()))) {}
+        group_price_(rows_per_group * std::log(static_cast<double>(prints.rows()))) {}
 
   /// The objective, in nats.
   [[nodiscard]] double saving(const Grouping& groups) const {
@@ -223,7 +224,7 @@ Grouping place_all(const Fingerprints& prints, const Indices& searched, const Gr
         alike += print[axis] * sum[axis];
         had += std::min(print[axis] * prints.lengths[row], hallmarks[axis]) * hallmarks[axis];
       }
-      fits(row, group) = alike / length + float(KNOB("CT", 1)) * had / whole;
+      fits(row, group) = alike / length + had / whole;
     }
   });
   Indices labels(outliers);
@@ -240,12 +241,12 @@ Grouping refine_groups(const Engine& engine, const GroupOptions& options,
   const GroupSearch search(engine, prints);
   const std::size_t most = options.count.value_or(options.most);
   Grouping groups = search.improved({Indices(searched.size()), 1}, most);
-  if (!proposals.empty() && KNOB("PROP", 1) > 0) {
+  if (!proposals.empty()) {
     // Proposals vary with the seed, so a near tie goes to the start that does not.
     const Grouping proposed = best_proposal(search, proposals, searched);
     Grouping rival = proposed.count > 0 ? search.improved(proposed, most) : groups;
     if (search.saving(rival) >
-        search.saving(groups) + search.group_price() + KNOB("TIE", 0.1) * double(searched.size()))
+        search.saving(groups) + search.group_price() + static_cast<double>(searched.size()) / 10)
       groups = std::move(rival);
   }
   if (options.count) groups = search.with_count(std::move(groups), *options.count);

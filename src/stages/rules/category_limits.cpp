@@ -39,7 +39,7 @@ class LimitSplitter {
       return std::pair(sign * part.placed.limit, part.values);
     });
 
-    // Neighbours share a limit unless their own two save the price of a clause.
+    // Neighbours share a limit unless their own two save half the price of a clause.
     const double price =
         std::log(static_cast<double>(table_.columns().size() * parts.size() * 2 * most_cuts));
     for (std::size_t k = parts.size() - 1; k > 0; --k) {
@@ -48,7 +48,7 @@ class LimitSplitter {
       const RowCounts apart = total(parts), together = apart - parts[k - 1].placed.passing -
                                                        parts[k].placed.passing +
                                                        both.placed.passing;
-      if (contest_.gain_of(apart) - contest_.gain_of(together) > price * KNOB("SPL", 0.5)) continue;
+      if (contest_.gain_of(apart) - contest_.gain_of(together) > price / 2) continue;
       parts[k - 1] = std::move(both);
       parts.erase(parts.begin() + k);
     }

@@ -45,7 +45,7 @@ RowBlocks find_blocks(const Engine& engine, const OrdinaryModel& model, const Ta
   const std::vector<BlockFinding> found =
       find_block_causes(engine, model, model.scaled({{sample.values.outliers}}), wanted);
   for (std::size_t k = 0; k < wanted.size(); ++k) {
-    if (!found[k].clear && KNOB("BCL", 1) > 0) continue;
+    if (!found[k].clear) continue;
     for (const std::size_t feature : found[k].features)
       blocks[wanted[k]].push_back(sample.usable.columns[feature]);
   }

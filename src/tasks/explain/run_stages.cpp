@@ -38,12 +38,12 @@ std::vector<T> joined(std::vector<T> first, std::vector<T> second) {
   return first;
 }
 
-/// Each outlier's best pair, if few ordinary rows score as high in theirs.
+/// Each outlier's best pair, if it scores higher there than most ordinary rows do in theirs.
 std::vector<std::optional<ColumnPair>> best_pairs(const Job& job) {
   std::vector<std::optional<ColumnPair>> best;
   if (job.pairs == nullptr) return best;
   const auto& [scores, controls, percentiles, witnesses] = *job.pairs;
-  const float bar = controls.at_best().tail(KNOB("BP", 0.5)).bar;
+  const float bar = controls.at_best().tail(0.5).bar;
   for (std::size_t k = 0; k < scores.outliers(); ++k) {
     best.emplace_back();
     if (scores.best()[k] > bar)

@@ -1,8 +1,0 @@
-#pragma once
-#include <cstdio>
-#include <cstdlib>
-#define KNOB(n, d)                                           \
-  ([] {                                                      \
-    static const double v = getenv(n) ? atof(getenv(n)) : d; \
-    return v;                                                \
-  }())
