@@ -136,7 +136,7 @@ struct RowDetails {
   CategoryCells described;                ///< Without cells if no column is described.
 };
 
-/// Consecutive rows of some features. Valid during the call that it is passed to.
+/// Consecutive rows of some columns. Valid during the call that it is passed to.
 struct Batch {
   RowNumber first_row = 0;
   std::size_t rows = 0;
@@ -144,7 +144,7 @@ struct Batch {
   std::span<const CategoryCells> categories;     ///< One for each category asked for.
 };
 
-/// Rows of numbers that can be read more than once. A missing cell is NaN; no cell is infinite.
+/// Rows that can be read more than once. A missing number is NaN; no number is infinite.
 class Table {
  public:
   using Visitor = std::function<void(const Batch&)>;
@@ -153,7 +153,7 @@ class Table {
 
   [[nodiscard]] virtual const TableInfo& info() const = 0;
 
-  /// Shows `visit` every row of `features`, in row order, on the calling thread.
+  /// Shows `visit` every row of the columns asked for, in row order, on the calling thread.
   virtual void scan(const Context& context, std::span<const std::size_t> features,
                     const Visitor& visit) const = 0;
 

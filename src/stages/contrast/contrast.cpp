@@ -5,6 +5,8 @@
 #include <functional>
 #include <iterator>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "base/progress.hpp"
 
@@ -29,6 +31,29 @@ Combination combination_of(const FoundClause& best, const ContrastTable& table,
   const auto is_category = [&](ColumnNumber column) { return views.category(column) != nullptr; };
   if (!std::ranges::all_of(found.columns, is_category)) std::erase_if(found.columns, is_category);
   return found;
+}
+
+/// Clauses that limit the same terms on the same sides are one law, whose limit differs by
+/// category. Its strictest limit needs no category and seems to say no more than a single column,
+/// so each clause takes the strength of the strongest.
+void share_strengths(std::span<Combination> clauses) {
+  const auto limits_of = [](const Combination& clause) {
+    std::set<std::tuple<ColumnNumber, Predicate::Term, ColumnNumber, Predicate::Test>> limits;
+    for (const Condition& condition : clause.conditions) {
+      const Predicate& each = condition.predicate;
+      if (each.has_limit()) limits.emplace(each.column, each.term, each.other, each.test);
+    }
+    return limits;
+  };
+  for (Combination& clause : clauses) {
+    const auto limits = limits_of(clause);
+    for (const Combination& other : clauses) {
+      if (limits.empty() || other.columns != clause.columns || limits_of(other) != limits) continue;
+      const float strongest = std::ranges::max(other.strengths);
+      for (float& strength : clause.strengths)
+        strength = strength > 0 ? std::max(strength, strongest) : 0;
+    }
+  }
 }
 
 /// The best pairs of at least three of `members`, commonest first.
@@ -77,6 +102,7 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
     while (add_clause(std::array{first, second})) {
     }
   }
+  share_strengths(found);
   return found;
 }
 

@@ -53,9 +53,9 @@ void count_ordinary(std::span<Rule* const> rules, const ContrastTable& sampled, 
     rules[k]->ordinary_matches = counts[k] - count_matches(filters[k], outliers);
 }
 
-std::string counted_text(const Rule& rule, std::ptrdiff_t size, std::string_view noun,
-                         RowNumber ordinary) {
-  return fmt::format("{} in {} of {}, and in {} of {}", rule.text, count_text(rule.matches),
+std::string counts_text(const Rule& rule, std::ptrdiff_t size, std::string_view noun,
+                        RowNumber ordinary) {
+  return fmt::format("in {} of {}, and in {} of {}", count_text(rule.matches),
                      count_text(size, noun), count_text(rule.ordinary_matches),
                      count_text(ordinary, "ordinary row"));
 }
@@ -107,15 +107,17 @@ Causes find_causes(const Table& table, const RowSample& sample, const JudgedOutl
   const RowNumber ordinary = info.rows - std::ssize(judged.rows);
   for (std::size_t k = 0; k < judged.groups.size(); ++k) {
     Cause& cause = causes.of_groups[k];
-    if (cause.rule)
-      cause.text +=
-          ": " + counted_text(*cause.rule, std::ssize(judged.groups[k].members), "row", ordinary);
+    if (!cause.rule) continue;
+    const bool said = cause.text.starts_with(cause.rule->text + " (");
+    cause.text += fmt::format(
+        ": {} {}", said ? "this holds" : cause.rule->text,
+        counts_text(*cause.rule, std::ssize(judged.groups[k].members), "row", ordinary));
   }
   if (const std::optional<Rule>& rule = causes.of_all.rule) {
     causes.of_all.text =
-        fmt::format("One rule covers {} the outliers: {}",
-                    std::cmp_equal(rule->matches, outliers) ? "all" : "nearly all",
-                    counted_text(*rule, std::ssize(judged.rows), "outlier", ordinary));
+        fmt::format("One rule covers {} the outliers: {} {}",
+                    std::cmp_equal(rule->matches, outliers) ? "all" : "nearly all", rule->text,
+                    counts_text(*rule, std::ssize(judged.rows), "outlier", ordinary));
   }
   progress.finish();
   return causes;

@@ -152,8 +152,9 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
   }
   if (rule.columns.size() == 1) {
     const std::string& name = table.name_of(tested[0]);
-    return {ReasonKind::one_column,
-            any_predicate(has_no_limit) ? "one column alone" : lead.insert(name.size(), " alone")};
+    return {ReasonKind::one_column, any_predicate(has_no_limit)
+                                        ? lead + " (one column alone)"
+                                        : lead.insert(name.size(), " alone")};
   }
   const bool singles =
       std::ranges::all_of(clauses, [](const Clause& clause) { return clause.size() == 1; });

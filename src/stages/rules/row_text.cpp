@@ -54,7 +54,7 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
   }
   std::vector<ColumnNumber> columns = columns_in({&clause, 1});
   return {.kind = columns.size() == 1 ? ReasonKind::one_column : ReasonKind::combination,
-          .text = fmt::format("it meets its group's rule: {}", fmt::join(phrases, "; ")),
+          .text = fmt::to_string(fmt::join(phrases, "; ")),
           .columns = std::move(columns)};
 }
 
@@ -96,6 +96,11 @@ Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Claus
   } else if (row.shown) {
     cause = describer.describe(values, row.shown->first, row.shown->second, row.clear_in_plot);
     told = {row.shown->first, row.shown->second};
+    // The plot's other column may be a little unusual by chance.
+    if (passed != nullptr && cause.columns.size() > columns_in({passed, 1}).size()) {
+      cause = by_clause(*this, outlier, *passed);
+      told.clear();
+    }
   } else if (values.size() < 2) {
     cause = row.clear_in_plot ? Cause{ReasonKind::nothing_stands_out, "nothing stands out"}
                               : Cause{ReasonKind::not_judged, "too few ordinary rows to judge"};

@@ -1,6 +1,7 @@
 #include "stages/rules/rules.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -75,23 +76,35 @@ Indices passing_any(const RowFilter& clauses, const ContrastTable& table, const 
 }
 
 /// Drops a rule's last clause if the few members that need it have another group's cause as well.
-void drop_borrowed_clause(const ContrastTable& table, const Indices& members, std::span<FoundRule> rules, FoundRule& rule) {
+void drop_borrowed_clause(const ContrastTable& table, const Indices& members,
+                          std::span<FoundRule> rules, FoundRule& rule) {
   if (rule.clauses.size() <= rule.leading_clauses) return;
   const RowFilter shorter(rule.clauses.begin(), rule.clauses.end() - 1);
-  const Indices needing = RowLists{rows_passing(rule.clauses.back(), table.views(), members)}.without({passing_any(shorter, table, members)}).members;
+  const Indices needing = RowLists{rows_passing(rule.clauses.back(), table.views(), members)}
+                              .without({passing_any(shorter, table, members)})
+                              .members;
   RowFilter others;
   for (const FoundRule& other : rules) {
     if (&other != &rule) others.insert(others.end(), other.clauses.begin(), other.clauses.end());
   }
-  if (4 * needing.size() <= members.size() && 4 * passing_any(others, table, needing).size() >= 3 * needing.size())
+  if (4 * needing.size() <= members.size() &&
+      4 * passing_any(others, table, needing).size() >= 3 * needing.size())
     rule.clauses = shorter;
 }
 
-bool is_beyond_chance(const RuleSearch& search, const FoundRule& rule) {
+Support support_for(const RuleSearch& search, const FoundRule& rule) {
+  if (rule.clauses.empty()) return Support::unknown;
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
-    const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(), passing_any(rule.clauses, search.table(), all.ordinary).size()};
-  return search.gain()(passing, all.counts()) >= rule.price + least_saving &&
-         is_marked(passing, all.counts());
+  const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(),
+                          passing_any(rule.clauses, search.table(), all.ordinary).size()};
+  if (!is_marked(passing, all.counts())) return Support::by_chance;
+  if (search.gain()(passing, all.counts()) >= rule.price + least_saving)
+    return Support::beyond_chance;
+  const double expected = static_cast<double>(passing.ordinary * all.members.size()) /
+                          static_cast<double>(all.ordinary.size());
+  return static_cast<double>(passing.members) < expected + 4 * std::sqrt(expected)
+             ? Support::by_chance
+             : Support::unknown;
 }
 
 /// What the rule says of a column that does not set the group apart by itself.
@@ -142,12 +155,15 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   for (const RuleRequest& group : groups)
     terms.push_back(search.terms_for(group.members, group.columns, group.hints));
   std::vector<FoundRule> found(groups.size());
-  engine.for_each_job(groups.size(), [&](std::size_t k) { found[k] = cover(search, groups[k], terms[k]); });
-  for (std::size_t k = 0; k < groups.size(); ++k) drop_borrowed_clause(search.table(), groups[k].members, found, found[k]);
+  engine.for_each_job(groups.size(),
+                      [&](std::size_t k) { found[k] = cover(search, groups[k], terms[k]); });
+  for (std::size_t k = 0; k < groups.size(); ++k)
+    drop_borrowed_clause(search.table(), groups[k].members, found, found[k]);
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
-    rules[k] = {found[k].clauses, is_beyond_chance(search, found[k]), passing_any(found[k].clauses, search.table(), groups[k].members)};
+    rules[k] = {found[k].clauses, support_for(search, found[k]),
+                passing_any(found[k].clauses, search.table(), groups[k].members)};
     add_columns(symptoms, groups[k].members, flags, rules[k]);
   });
   return rules;

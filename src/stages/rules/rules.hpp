@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -15,11 +16,17 @@ struct RuleRequest {
   std::span<const Condition> start;  ///< A clause that most members pass, if one is known.
 };
 
+/// What the outliers as a whole say of a rule. Its group cannot judge it, as the members were
+/// grouped for being alike.
+enum class Support : std::uint8_t {
+  by_chance,      ///< Rows picked at random would pass it about as often.
+  unknown,        ///< Too few rows pass it to tell.
+  beyond_chance,  ///< So many pass it that the search cannot have made it of noise.
+};
+
 struct GroupRule {
   RowFilter clauses;  ///< Empty if no short rule holds for most of the group.
-  /// The outliers as a whole pass it so often that the search cannot have made it of noise. The
-  /// members alone could not show that, as they were grouped for being alike.
-  bool beyond_chance = false;
+  Support support = Support::unknown;
   Indices matching;                   ///< The members that pass it.
   std::vector<ColumnNumber> columns;  ///< As in Cause.
   std::vector<Change> changes;

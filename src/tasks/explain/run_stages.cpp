@@ -149,7 +149,7 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   for (std::size_t k = 0; k < job.outliers(); ++k) judged.rows[k].block = found.blocks[k];
   for (std::size_t k = 0; k < rules.size(); ++k) {
     judged.groups[k].rule = std::move(rules[k]);
-    judged.groups[k].rule.beyond_chance &= contrast != nullptr;
+    if (contrast == nullptr) judged.groups[k].rule.support = Support::unknown;
   }
   if (job.model.controls() > 0)
     judged.headline = find_headline(
@@ -159,7 +159,7 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
 }
 
 /// A row is clear if its plot, its block or its group's rule says so, and a group if half its rows
-/// are.
+/// are. A rare place that holds just its share of the outliers explains none of them.
 std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots) {
   std::vector<bool> clear(judged.rows.size());
   for (std::size_t k = 0; k < clear.size(); ++k) {
@@ -169,8 +169,12 @@ std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots)
     clear[k] = in_plot || !judged.rows[k].block.empty();
   }
   for (JudgedGroup& group : judged.groups) {
-    if (group.rule.beyond_chance) {
-      for (const std::int32_t member : group.rule.matching) clear[member] = true;
+    for (const std::int32_t member : group.rule.matching) {
+      if (group.rule.support == Support::beyond_chance) clear[member] = true;
+      if (group.rule.support == Support::by_chance) {
+        clear[member] = false;
+        judged.rows[member].clear_in_plot = false;
+      }
     }
     group.clear = 2 * std::ranges::count_if(group.members,
                                             [&](std::int32_t member) { return clear[member]; }) >=
