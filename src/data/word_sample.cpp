@@ -9,12 +9,13 @@
 namespace lpexplain {
 
 void WordSample::add(std::string_view cell) {
+  std::string room;
+  cell = with_plain_spaces(cell, room);
   const std::uint64_t hash = std::hash<std::string_view>()(cell);
   if (!has_all_first()) {
     // The start of a cell shows a sentence, and a byte counts on vectors.
     std::uint8_t spaces = 0;
-    std::string room;
-    for (const char c : with_plain_spaces(cell.substr(0, 128), room))
+    for (const char c : cell.substr(0, 128))
       spaces = static_cast<std::uint8_t>(spaces + (c == ' ' ? 1 : 0));
     first.push_back({hash, spaces});
   }
