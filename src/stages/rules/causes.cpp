@@ -108,7 +108,7 @@ Causes find_causes(const Table& table, const RowSample& sample, const JudgedOutl
   for (std::size_t k = 0; k < judged.groups.size(); ++k) {
     Cause& cause = causes.of_groups[k];
     if (!cause.rule) continue;
-    const bool said = cause.text.starts_with(cause.rule->text + " (");
+    const bool said = (cause.text + " (").starts_with(cause.rule->text + " (");
     cause.text += fmt::format(
         ": {} {}", said ? "this holds" : cause.rule->text,
         counts_text(*cause.rule, std::ssize(judged.groups[k].members), "row", ordinary));

@@ -39,6 +39,16 @@ void add_clause(RowFilter& clauses, Clause clause) {
   clauses.push_back(std::move(clause));
 }
 
+/// Beside an exact rule, the first half of a good clause only does harm, and the search may pass it
+/// by. So if many members are left, they are also searched as if there were no others.
+FoundClause further_clause(const RuleSearch& search, const RowLists& left, const Contest& contest,
+                           const Indices& terms) {
+  FoundClause found = search.best_clause(left, contest, terms);
+  if (!found.conditions.empty() || 5 * left.members.size() < contest.all.members) return found;
+  found = search.best_clause(left, {search.gain(), left.counts()}, terms);
+  return search.best_clause(left, contest, terms, found.conditions, 0);
+}
+
 /// Adds clauses for the members that are left, while they are worth their words.
 FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indices& terms) {
   const ContrastTable& table = search.table();
@@ -46,8 +56,9 @@ FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indice
   Contest contest{search.gain(), left.counts()};
   FoundRule rule;
   while (rule.clauses.size() < most_clauses && !left.members.empty()) {
-    const FoundClause found = search.best_clause(
-        left, contest, terms, rule.clauses.empty() ? group.start : std::span<const Condition>());
+    const FoundClause found = rule.clauses.empty()
+                                  ? search.best_clause(left, contest, terms, group.start)
+                                  : further_clause(search, left, contest, terms);
     if (found.conditions.empty()) break;
     const FoundRule more = rule.clauses.empty()
                                ? with_limits_by_category(found, table, left, contest, group.columns)

@@ -183,6 +183,18 @@ std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots)
   return clear;
 }
 
+/// A reader could not tell groups apart in which nothing stands out. Returns whether any were
+/// joined.
+bool join_unclear(Grouping& groups, std::span<const JudgedGroup> judged) {
+  Indices unclear = count_to(groups.count);
+  std::erase_if(unclear, [&](std::int32_t group) { return judged[group].clear != false; });
+  if (unclear.size() < 2) return false;
+  std::ranges::replace_if(
+      groups.labels, [&](std::int32_t label) { return contains(unclear, label); }, unclear[0]);
+  groups = Grouping::compact(std::move(groups.labels));
+  return true;
+}
+
 /// The order of the ids: clear groups first, then the largest.
 Indices listing_order(const std::vector<JudgedGroup>& groups) {
   Indices order = count_to(groups.size());
@@ -247,19 +259,24 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
         sorted_distinct(joined(sample.usable.contrasted, sample.usable.flags)));
     progress.finish();
   }
-  const FoundGroups found = find_groups(job, proposals, contrast.get());
+  FoundGroups found = find_groups(job, proposals, contrast.get());
+
+  // Theta goes by the groups' ids, and those by the verdicts, so they come from a run without it.
+  std::optional<JudgedPlots> plots;
+  const auto judge = [&] {
+    if (ranked) plots = select_and_judge(engine, options, *job.pairs, found.groups, false);
+    JudgedOutliers result = judge_with_rules(job, found, plots ? &*plots : nullptr, contrast.get());
+    if (model.controls() > 0) add_verdicts(result, plots ? &*plots : nullptr);
+    return result;
+  };
+  JudgedOutliers judged = judge();
+  if (contrast && !options.groups.count && join_unclear(found.groups, judged.groups))
+    judged = judge();
   const std::vector<double>& theta = options.select.theta;
   if (!theta.empty() && theta.size() != groups_listed(found.groups)) {
     throw InputError(fmt::format("theta needs one weight for each group: {} here, not {}",
                                  groups_listed(found.groups), theta.size()));
   }
-
-  // Theta goes by the groups' ids, and those by the verdicts, so they come from a run without it.
-  std::optional<JudgedPlots> plots;
-  if (ranked) plots = select_and_judge(engine, options, *job.pairs, found.groups, false);
-  const JudgedPlots* const judged_plots = plots ? &*plots : nullptr;
-  JudgedOutliers judged = judge_with_rules(job, found, judged_plots, contrast.get());
-  if (model.controls() > 0) add_verdicts(judged, judged_plots);
   const Indices order = listing_order(judged.groups);
   const Grouping groups = found.groups.in_order(order);
   judged.groups = pick_items(judged.groups, order);
@@ -282,7 +299,8 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
              "A few trees screened all {} pairs of columns, and the best {} were searched in full.",
              pair_count(model.features()), job.pairs->scores.pairs())});
   }
-  return with_groups(job, std::move(findings), groups, std::move(judged), judged_plots);
+  return with_groups(job, std::move(findings), groups, std::move(judged),
+                     plots ? &*plots : nullptr);
 }
 
 }  // namespace lpexplain
