@@ -116,7 +116,11 @@ std::optional<PlacedLimit> place_limit(const Predicate& predicate, const ColumnV
   // Later rows of either kind may reach a little further than these do. But between neighbouring
   // values of a coarse column there are none, and the members' own reads best.
   const double kept = best.limit, margin = shut_out == none ? 0 : kept / 4 - shut_out / 4;
-  const double inner = roundest_between(shut_out + margin, kept - margin);
+  double inner = roundest_between(shut_out + margin, kept - margin);
+  // A far rounder number near the edge of the gap is likely the true limit: 30, not 29.97.
+  if (const double roundest = margin == 0 ? inner : roundest_between(shut_out, kept);
+      significant_digits(roundest) + 2 <= significant_digits(inner))
+    inner = roundest;
   const auto is_whole = [](double value) { return value == std::trunc(value); };
   const bool coarse = margin == 0 || (is_whole(kept) && is_whole(shut_out) && !is_whole(inner)) ||
                       significant_digits(kept) < significant_digits(inner);
