@@ -1,2 +1,3 @@
 lpexplain_test(base
-  SOURCES lists_test.cpp number_text_test.cpp progress_test.cpp safe_text_test.cpp threads_test.cpp)
+  SOURCES lists_test.cpp number_text_test.cpp progress_test.cpp radix_sort_test.cpp
+    safe_text_test.cpp threads_test.cpp)

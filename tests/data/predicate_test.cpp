@@ -87,13 +87,13 @@ TEST_F(Predicates, ATableCountsEachFilterOverAllItsBatches) {
   EXPECT_EQ(table.count({}, filters), (Rows{3, 4, 0}));
 }
 
-TEST_F(Predicates, CopiesOfSomeRowsKeepTheirColumnNumbers) {
+TEST_F(Predicates, CopiesOfSomeColumnsKeepTheirColumnNumbers) {
   const auto values = rows_of<double>({{9, 9, 1}, {9, 9, 2}, {9, 9, 3}, {9, 9, 4}});
   const RowFilter filter{{{2, Check::at_most, 2}}};
-  const ColumnCopies copies(values, columns_in(filter), std::vector<std::size_t>{1, 3, 0});
-  EXPECT_THAT(match_rows(filter, copies.views()), testing::ElementsAre(1, 0, 1));
-  EXPECT_EQ(count_matches(filter, copies.views().first(2)), 1);
-  EXPECT_EQ(count_matches(filter, copies.views().first(9)), 2);
+  const ColumnCopies copies(values, {}, columns_in(filter));
+  EXPECT_THAT(match_rows(filter, copies.views()), testing::ElementsAre(1, 1, 0, 0));
+  EXPECT_EQ(count_matches(filter, copies.views()), 2);
+  EXPECT_EQ(rows_passing(filter[0], copies.views(), {0, 3}), Indices{0});
 }
 
 }  // namespace

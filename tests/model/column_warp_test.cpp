@@ -58,7 +58,7 @@ TEST(ColumnWarp, KeepsAMissingValueMissing) {
   EXPECT_TRUE(std::isnan(ColumnWarp(skewed_spread(), true)(NAN)));
 }
 
-TEST(ColumnSpread, AStandingCountsHalfOfTheTiesAndNoMissingValue) {
+TEST(ColumnSpread, APercentileCountsHalfOfTheTiesAndNoMissingValue) {
   const ColumnSpread spread(std::vector<float>{2, NAN, 1, 2, 3});
   EXPECT_FLOAT_EQ(spread.percentile(0), 0);
   EXPECT_FLOAT_EQ(spread.percentile(2), 0.5F);

@@ -54,55 +54,24 @@ std::string groups_for(const std::vector<Alike>& kinds, const Options& options =
   return letters;
 }
 
-TEST(Refine, MovesOutliersToTheGroupWhosePairShowsThemBest) {
-  const Alike first{20, {{ab, 0.9F}, {cd, 0.75F}}};
-  const Alike second{.count = 20, .scores = {{ab, 0.75F}, {cd, 0.9F}}, .start = 1};
+/// Outliers that are far out in one column, and lie in the middle of the others.
+Alike far_in(std::size_t count, std::size_t column, float percentile = 1, std::int32_t start = 0) {
+  Alike kind{count, {{column < 2 ? ab : cd, 0.9F}}};
+  kind.percentiles[column] = percentile;
+  kind.start = start;
+  return kind;
+}
+
+TEST(Refine, TellsApartCrowdsThatOnlyTheirPlotsShow) {
+  const Alike first{20, {{ab, 0.9F}}};
+  const Alike second{.count = 20, .scores = {{cd, 0.9F}}, .start = 1};
+  EXPECT_EQ(groups_for({first, second}), "AB");
   EXPECT_EQ(groups_for({first, second, {5, second.scores}}), "ABB");
 }
 
-TEST(Refine, KeepsTwoGroupsOnlyIfEachLeadsByFiveHundredths) {
-  const auto with_lead = [](float lead) {
-    return groups_for(
-        {{20, {{ab, 0.3F + lead}}}, {.count = 20, .scores = {{cd, 0.3F + lead}}, .start = 1}});
-  };
-  EXPECT_EQ(with_lead(0.04F), "AA");
-  EXPECT_EQ(with_lead(0.06F), "AB");
-}
-
-TEST(Refine, AGroupThatAnotherPlotShowsFairlyWellMustBeWorthItsPrice) {
-  const auto beside_a_hundred = [](std::size_t count) {
-    return groups_for(
-        {{100, {{ab, 0.9F}}}, {.count = count, .scores = {{ab, 0.75F}, {cd, 0.9F}}, .start = 1}});
-  };
-  EXPECT_EQ(beside_a_hundred(8), "AA");
-  EXPECT_EQ(beside_a_hundred(12), "AB");
-}
-
-TEST(Refine, ExchangesAPairWhereThatGainsOnlyIfRowsMoveToo) {
-  EXPECT_EQ(groups_for({{10, {{ab, 0.9F}}},
-                        {10, {{ab, 0.78F}, {bd, 0.9F}}},
-                        {.count = 10, .scores = {{cd, 0.9F}, {bd, 0.89F}}, .start = 1}}),
-            "ABB");
-}
-
-TEST(Refine, PlainlyOddRowsOutweighMoreRowsThatAreBarelyOdd) {
-  EXPECT_EQ(groups_for({{20, {{ab, 0.9F}}},
-                        {.count = 10, .scores = {{ab, 0.6F}, {cd, 0.9F}}, .start = 1},
-                        {25, {{ab, 0.31F}, {bd, 0.45F}}}},
-                       {.groups = {.count = 2}}),
-            "ABA");
-}
-
-TEST(Refine, ThreeOutliersThatNoPlotShowsGetAGroup) {
-  EXPECT_EQ(groups_for({{200, {{ab, 0.9F}}}, {3, {{cd, 0.9F}}}}), "AB");
-  EXPECT_EQ(groups_for({{200, {{ab, 0.9F}}}, {2, {{cd, 0.9F}}}}), "AA");
-}
-
 TEST(Refine, SplitsHighFromLowAndOneColumnFromAnother) {
-  const Alike high{20, {{ab, 0.9F}}, {1, 0.5, 0.5, 0.5}};
-  EXPECT_EQ(groups_for({high, {20, high.scores, {0, 0.5, 0.5, 0.5}}}), "AB");
-  EXPECT_EQ(groups_for({high, {20, high.scores, {0.5, 1, 0.5, 0.5}}}), "AB");
-  EXPECT_EQ(groups_for({high, {20, high.scores, {1, 1, 0.5, 0.5}}}), "AA");
+  EXPECT_EQ(groups_for({far_in(20, 0), far_in(20, 0, 0)}), "AB");
+  EXPECT_EQ(groups_for({far_in(20, 0), far_in(20, 1)}), "AB");
 }
 
 TEST(Refine, JoinsGroupsThatAreFarOutInTheSameOneColumn) {
@@ -112,46 +81,41 @@ TEST(Refine, JoinsGroupsThatAreFarOutInTheSameOneColumn) {
   };
   EXPECT_EQ(with_a_at(1, 1), "AA");
   EXPECT_EQ(with_a_at(1, 0), "AB");
-  EXPECT_EQ(with_a_at(0.9F, 0.9F), "AB");
+  EXPECT_EQ(with_a_at(0.7F, 0.7F), "AB");
 }
 
-TEST(Refine, MovesAnOutlierThatLiesAmongAGroupWhereNoOrdinaryRowDoes) {
-  const auto with_b_at = [](float b) {
-    const std::vector<float> place{0.9F, b, 0.5, 0.5};
-    return groups_for({{20, {{ab, 0.9F}}, place},
-                       {20, {{cd, 0.9F}}, {0.5, 0.5, 0.9F, 0.1F}, 1},
-                       {1, {{ab, 0.8F}, {cd, 0.9F}}, place, 1}});
-  };
-  EXPECT_EQ(with_b_at(0.1F), "ABA");
-  EXPECT_EQ(with_b_at(0.9F), "ABB");
+TEST(Refine, MovesOutliersThatAProposalMisplaced) {
+  EXPECT_EQ(groups_for({far_in(20, 0), far_in(20, 2, 1, 1), far_in(5, 2)}), "ABB");
 }
 
-TEST(Refine, PlacesAnewTheOneOrTwoRowsThatAMoveLeavesBehind) {
-  const auto leaving = [](std::size_t count) {
-    const std::vector<float> place{0.9F, 0.1F, 0.1F, 0.1F};
-    return groups_for({{20, {{ab, 0.9F}}, place},
-                       {20, {{cd, 0.9F}}, {0.5, 0.5, 0.9F, 0.1F}, 1},
-                       {10, {{bd, 0.9F}, {ab, 0.8F}}, place, 2},
-                       {count, {{bd, 0.9F}, {cd, 0.8F}}, {0.5, 0.5, 0.5, 0.5}, 2}});
-  };
-  EXPECT_EQ(leaving(2), "ABAB");
-  EXPECT_EQ(leaving(3), "ABAC");
+TEST(Refine, OutliersOfWhichNothingSpeaksLieTogether) {
+  EXPECT_EQ(groups_for({far_in(20, 0), {20, {{ab, 0.3F}}}, {.count = 20, .start = 1}}), "ABB");
 }
 
-TEST(Refine, AFixedCountIsNeitherDissolvedNorAddedToNorSplit) {
-  EXPECT_EQ(groups_for({{20, {{ab, 0.34F}}}, {20, {{cd, 0.34F}}}}, {.groups = {.count = 2}}), "AB");
-  const Options one{.groups = {.count = 1}};
-  EXPECT_EQ(groups_for({{20, {{ab, 0.9F}}}, {10, {{cd, 0.9F}}}}, one), "AA");
-  EXPECT_EQ(
-      groups_for({{20, {{ab, 0.9F}}, {1, 1, 0.5, 0.5}}, {20, {{ab, 0.9F}}, {0, 0, 0.5, 0.5}}}, one),
-      "AA");
+TEST(Refine, AGroupMustBeWorthItsPrice) {
+  EXPECT_EQ(groups_for({far_in(200, 0), far_in(1, 2, 1, 1)}), "AA");
+  EXPECT_EQ(groups_for({far_in(200, 0), far_in(8, 2)}), "AB");
 }
 
-TEST(Refine, AnOutlierThatNoGroupsPlotCanDrawGetsItsOwnGroupOrNone) {
-  const Alike without_a{1, {{ab, NAN}, {ac, NAN}, {ad, NAN}, {cd, 0.5}}, {NAN, 0.5, 0.5, 0.5}};
-  Alike without_any{1, {}, std::vector(4, NAN)};
+TEST(Refine, ThreeOutliersWithACauseOfTheirOwnGetAGroup) {
+  EXPECT_EQ(groups_for({far_in(200, 0), far_in(3, 2)}), "AB");
+}
+
+TEST(Refine, AFixedCountIsNeitherDissolvedNorAddedTo) {
+  EXPECT_EQ(groups_for({far_in(200, 0), far_in(1, 2)}, {.groups = {.count = 2}}), "AB");
+  EXPECT_EQ(groups_for({far_in(20, 0), far_in(20, 2)}, {.groups = {.count = 1}}), "AA");
+}
+
+TEST(Refine, TheLikestGroupsJoinToKeepWithinTheMost) {
+  const std::vector kinds{far_in(30, 0), far_in(30, 2), far_in(30, 0, 0)};
+  EXPECT_EQ(groups_for(kinds), "ABC");
+  EXPECT_EQ(groups_for(kinds, {.groups = {.most = 2}}), "ABA");
+}
+
+TEST(Refine, OutliersThatNoPlotCanDrawStillGetAGroup) {
+  Alike without_any{10, {}, std::vector(4, NAN)};
   for (const PairOfFour pair : {ab, ac, ad, bc, bd, cd}) without_any.scores[pair] = NAN;
-  EXPECT_EQ(groups_for({{50, {{ab, 0.9F}}}, without_a, without_any}), "AB-");
+  EXPECT_EQ(groups_for({far_in(50, 0), without_any}), "AB");
 }
 
 }  // namespace

@@ -109,16 +109,15 @@ void check_rule(Database& database, const Explanation& explanation, const std::s
                 const Rule& rule, const std::string& members) {
   SCOPED_TRACE(text);
   static const std::regex form(
-      R"(.*: (.+) in ([\d,]+) of ([\d,]+) \w+, against ([\d.]+)% of ordinary rows)");
+      R"(.*: (.+) in ([\d,]+) of ([\d,]+) \w+, and in ([\d,]+) of ([\d,]+) ordinary rows)");
   std::smatch parts;
   ASSERT_TRUE(std::regex_match(text, parts, form));
   for (const std::string& filter : {rule.sql, sql_from_words(parts[1], explanation.features)}) {
     EXPECT_EQ(parsed(parts[2]), database.count(members, filter));
     EXPECT_EQ(parsed(parts[3]), database.count(members));
     EXPECT_EQ(rule.ordinary_matches, database.count("_group = 0", filter));
-    const double percent =
-        100 * database.count("_group = 0", filter) / database.count("_group = 0");
-    EXPECT_EQ(parsed(parts[4]), std::stod(fmt::format("{:.1e}", percent)));
+    EXPECT_EQ(parsed(parts[4]), database.count("_group = 0", filter));
+    EXPECT_EQ(parsed(parts[5]), database.count("_group = 0"));
   }
 }
 
@@ -157,7 +156,7 @@ void check_row_reason(Database& database, const Outlier& outlier) {
   SCOPED_TRACE(outlier.reason.text);
   const std::string range = R"(([-\d.e+]+)(?: to ([-\d.e+]+))?)";
   static const std::regex value_form(
-      R"((?:[:;]|; besides,) ([^:;,]+) is ([-\d.e+]+), (above|below|within) the (?:usual )?)" +
+      R"((?:^|[:;] |; besides, )([^:;,]+) is ([-\d.e+]+), (above|below|within) the (?:usual )?)" +
       range + R"(( that holds 90%)?)");
   static const std::regex context_form("; but where ([^:;,]+) is " + range +
                                        ", ([^:;,]+) is usually " + range);

@@ -78,7 +78,12 @@ TEST_F(RowReasonTest, AValueWhereOrdinaryRowsHaveNone) {
 TEST(RowReason, MentionsAFarValueOutsideTheGroupsPlots) {
   Stage stage({"a", "b", "c"});
   stage.add_ordinary(500, [&] { return Cells{stage.normal(), stage.normal(), stage.normal()}; });
-  stage.add_group(1, {0, 1}, [] { return Cells{NAN, 0, 99}; });
+  stage.add_group(
+      1, {0, 1},
+      [] {
+        return Cells{NAN, 0, 99};
+      },
+      false);
   stage.outlier(0).best_pair = {1, 2};
   const Explanation explanation = stage.explain();
   EXPECT_EQ(explanation.outliers[0].reason.kind, ReasonKind::missing_values);

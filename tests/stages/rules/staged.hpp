@@ -5,14 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "lpexplain/explanation.hpp"
+#include "runtime/host_engine.hpp"
 #include "runtime/random.hpp"
 #include "tasks/explain/assemble.hpp"
+#include "tasks/explain/evidence.hpp"
 
 namespace lpexplain::test {
 
@@ -73,8 +76,7 @@ class Stage {
                      .ordinary = whole.fetch({}, sampled),
                      .ordinary_rows = sampled,
                      .whole = sampled == ordinary_};
-    Causes causes =
-        find_causes(whole, sample.values, in_table_columns(staged_, sample.usable.columns), {});
+    Causes causes = find_causes(whole, sample.values, judged(sample), {});
     return assemble(whole.info(), "row number", {}, std::move(sample), staged_, std::move(causes));
   }
 
@@ -82,6 +84,37 @@ class Stage {
   [[nodiscard]] ArrayTable table() const { return ArrayTable(values_, names_); }
 
  private:
+  /// The given groups and verdicts, with the rules that stage 8 finds for them.
+  [[nodiscard]] JudgedOutliers judged(const TableSample& sample) const {
+    const auto columns = [](std::optional<FeaturePair> pair) {
+      return pair ? std::optional<ColumnPair>({pair->first, pair->second}) : std::nullopt;
+    };
+    JudgedOutliers all;
+    std::vector<RuleRequest> requests;
+    for (const Group& group : staged_.groups) {
+      const FeaturePair pair = group.plots[0].features;
+      all.groups.push_back({.clear = group.clear, .plot = columns(pair)});
+      requests.push_back({.columns = sample.usable.columns,
+                          .hints = {static_cast<ColumnNumber>(pair.first),
+                                    static_cast<ColumnNumber>(pair.second)}});
+    }
+    for (const std::int32_t k : count_to(staged_.outliers.size())) {
+      const Outlier& outlier = staged_.outliers[k];
+      requests[outlier.group].members.push_back(k);
+      all.rows.push_back({outlier.clear, columns(outlier.shown_pair), columns(outlier.best_pair)});
+    }
+    const Engine engine = host_engine();
+    Contrast contrast(engine, sample.values, sample.usable.columns);
+    const std::vector<GroupRule> rules =
+        find_rules(engine, contrast.search, contrast.symptoms, requests, {});
+    for (std::size_t k = 0; k < rules.size(); ++k) {
+      all.groups[k].members = requests[k].members;
+      all.groups[k].rule = rules[k];
+    }
+    all.headline = find_headline(contrast.search, sample.usable.columns);
+    return all;
+  }
+
   std::vector<std::string> names_;
   RandomStream random_{7, Purpose::generated_table, 0};
   std::vector<Cells> rows_;
