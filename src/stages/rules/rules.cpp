@@ -108,14 +108,31 @@ Support support_for(const RuleSearch& search, const FoundRule& rule) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
   const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(),
                           passing_any(rule.clauses, search.table(), all.ordinary).size()};
-  if (!is_marked(passing, all.counts())) return Support::by_chance;
-  if (search.gain()(passing, all.counts()) >= rule.price + least_saving)
+  const bool marked = is_marked(passing, all.counts());
+  if (marked && search.gain()(passing, all.counts()) >= rule.price + least_saving)
     return Support::beyond_chance;
+  // A loose rule may only have missed the shape that a plot shows.
+  if (20 * passing.ordinary > all.ordinary.size()) return Support::unknown;
   const double expected = static_cast<double>(passing.ordinary * all.members.size()) /
                           static_cast<double>(all.ordinary.size());
-  return static_cast<double>(passing.members) < expected + 4 * std::sqrt(expected)
-             ? Support::by_chance
-             : Support::unknown;
+  return marked && static_cast<double>(passing.members) >= expected + 4 * std::sqrt(expected)
+             ? Support::unknown
+             : Support::by_chance;
+}
+
+/// The limits of one term read best from the mildest to the strictest.
+RowFilter in_reading_order(RowFilter clauses) {
+  const auto limited = [](const Clause& clause) {
+    return std::tuple(clause[0].column, clause[0].term, clause[0].other, clause[0].test);
+  };
+  if (std::ranges::all_of(clauses, [&](const Clause& clause) {
+        return clause[0].has_limit() && limited(clause) == limited(clauses[0]);
+      })) {
+    std::ranges::stable_sort(clauses, {}, [](const Clause& clause) {
+      return clause[0].test == Predicate::Test::at_least ? clause[0].limit : -clause[0].limit;
+    });
+  }
+  return clauses;
 }
 
 /// What the rule says of a column that does not set the group apart by itself.
@@ -173,7 +190,7 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
-    rules[k] = {found[k].clauses, support_for(search, found[k]),
+    rules[k] = {in_reading_order(found[k].clauses), support_for(search, found[k]),
                 passing_any(found[k].clauses, search.table(), groups[k].members)};
     add_columns(symptoms, groups[k].members, flags, rules[k]);
   });

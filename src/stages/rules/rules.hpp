@@ -19,8 +19,8 @@ struct RuleRequest {
 /// What the outliers as a whole say of a rule. Its group cannot judge it, as the members were
 /// grouped for being alike.
 enum class Support : std::uint8_t {
-  by_chance,      ///< Rows picked at random would pass it about as often.
-  unknown,        ///< Too few rows pass it to tell.
+  by_chance,      ///< It marks a rare place, which holds just its share of the outliers.
+  unknown,        ///< It passes too few rows to tell, or too many.
   beyond_chance,  ///< So many pass it that the search cannot have made it of noise.
 };
 
