@@ -39,12 +39,20 @@ std::vector<Positions> members_by_group(const Explanation& explanation) {
   return members;
 }
 
+/// Whether the cause lies in categories or missing values alone, which no plot shows.
+bool is_outside_plots(const Cause& cause) {
+  return !cause.changes.empty() && std::ranges::all_of(cause.changes, [](Change change) {
+    return change == Change::category || change == Change::missing;
+  });
+}
+
 // The first plot stands for the whole group. A later one often shows a few members by chance, and
 // would draw in strangers, so it must be the best for a fair part of them.
 KnownGroup known_group(const Explanation& explanation, const Group& group,
                        const Positions& members) {
   constexpr std::size_t most_members = 256;
   KnownGroup known{group.size, group.clear.value_or(false), group.reason.text};
+  if (is_outside_plots(group.reason)) return known;
   for (const Plot& plot : group.plots) {
     const bool first = &plot == &group.plots.front();
     const ColumnPair pair = explanation.columns_of(plot.features);
