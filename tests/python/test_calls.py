@@ -28,7 +28,7 @@ def wide():
     [
         ({"outliers": "fraud"}, "--label fraud"),
         ({"outliers": "shift"}, "--label shift"),
-        ({"features": "flow_m3h"}, "--features flow_m3h"),
+        ({"features": "flow_m3h", "method": "paper"}, "--features flow_m3h --method paper"),
         ({"features": ["flow_m3h", "\x1b[2J"]}, "--features flow_m3h,\x1b[2J"),
         ({"scores": "flow_m3h"}, "--scores flow_m3h"),
         ({"trees": 0}, "--trees 0"),

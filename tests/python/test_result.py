@@ -7,6 +7,7 @@ from pathlib import Path
 import lpexplain
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
 
@@ -20,6 +21,37 @@ def test_groups_and_labels_agree_with_the_json(result):
             o["row"] for o in found["outliers"] if o["group"] == group.id
         ]
         assert np.flatnonzero(result.labels == group.id).tolist() == group.rows.tolist()
+
+
+def test_groups_and_outliers_name_the_columns_of_their_causes():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(1000, 4)), columns=list("abcd"))
+    frame["site"] = random.choice(["north", "south"], 1000)
+    frame.loc[:29, "c"] += 12
+    frame.loc[:29, "a"] -= 5
+    frame.loc[30:49, "site"] = "west"
+    result = lpexplain.explain(frame, range(50))
+    assert [group.columns for group in result.groups] == [
+        [lpexplain.Column("c", "high"), lpexplain.Column("a", "low")],
+        [lpexplain.Column("site", "category")],
+    ]
+    own = result.to_frame()["columns"]
+    assert own.map(list).tolist() == [o["columns"] for o in result.to_dict()["outliers"]]
+    assert (own[0][0], own[30]) == ("c", ("site",))
+
+
+@pytest.mark.parametrize("columns", [["site"], ["site", "load"]])
+def test_a_table_with_no_pair_of_numbers_has_every_output(columns):
+    random = np.random.default_rng(0)
+    sites = ["west"] * 20 + list(random.choice(["north", "south"], 480))
+    frame = pd.DataFrame({"site": sites, "load": random.normal(size=500)})[columns]
+    result = lpexplain.explain(frame, range(20))
+    (group,) = result.groups
+    assert (group.rule["any_of"], group.plots) == ([[{"category": "site", "in": ["west"]}]], [])
+    assert result.to_frame()["site"].tolist() == ["west"] * 20
+    assert len(result.plot().axes) == 1
+    assert pickle.loads(pickle.dumps(result)).to_html() == result.to_html()
+    plt.close("all")
 
 
 def test_files_and_arrays_are_the_commands(result, run, command, pumps_csv):

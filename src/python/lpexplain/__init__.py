@@ -9,7 +9,7 @@ from ._explain import explain
 from ._model import Assignment, Model, load_model
 from ._native import core as _core
 from ._native.core import DeviceError
-from ._result import Group, Plot, Result
+from ._result import Column, Group, Plot, Result
 
 if TYPE_CHECKING:
     from ._estimators import IsolationForest, LPExplain, NaiveBayes
@@ -19,6 +19,7 @@ __version__: str = _core.version
 # The estimators are left out, so that `import *` works without scikit-learn.
 __all__ = [
     "Assignment",
+    "Column",
     "Device",
     "DeviceError",
     "Group",

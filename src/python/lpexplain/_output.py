@@ -39,6 +39,6 @@ def rows_frame(rows: list[dict[str, Any]], always: list[str], index: Any) -> pan
     frame = frame.astype({name: kind for name, kind in types.items() if name in frame})
     if "time" in frame:
         frame["time"] = pandas.to_datetime(frame["time"], format="ISO8601")
-    for name in {"best_pair", "shown_pair"} & set(frame):
+    for name in {"best_pair", "shown_pair", "columns"} & set(frame):
         frame[name] = frame[name].map(tuple, na_action="ignore")
     return frame.set_axis(frame["row"].to_numpy() if index is None else index)

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
@@ -27,9 +27,17 @@ class Plot(NamedTuple):
     incrimination: float
 
 
+class Column(NamedTuple):
+    """A column that sets a group apart, and how: `change` is as in the JSON, such as "high"."""
+
+    name: str
+    change: str
+
+
 class Group(NamedTuple):
     """Outliers that are odd in the same way. `rule` is as in the JSON; `rows` count from 0.
 
+    `columns` are all that set it apart, most first.
     `described` counts its rows by the column `describe`, most first. None stands for no value.
     """
 
@@ -41,6 +49,7 @@ class Group(NamedTuple):
     rule: dict[str, Any] | None
     rows: NDArray[np.int64]
     described: dict[str | None, int] | None = None
+    columns: Sequence[Column] = ()
 
     def __repr__(self) -> str:
         return f"Group(id={self.id}, size={self.size}, clear={self.clear}, reason={self.reason!r})"
@@ -100,6 +109,7 @@ class Result:
                 plots=[Plot(**{**p, "features": tuple(p["features"])}) for p in group["plots"]],
                 rows=self.rows[self._group_ids == group["id"]],
                 described={v["value"]: v["rows"] for v in group.get("described", [])} or None,
+                columns=[Column(c["name"], c["change"]) for c in group["columns"]],
             )
             for group in self._dict["groups"]
         ]
@@ -148,11 +158,14 @@ class Result:
         return self._with_plots().html()
 
     def to_frame(self) -> pandas.DataFrame:
-        """One row for each outlier: its group, its reason, its numbers and its categories."""
+        """One row for each outlier: its group, its reason, its numbers and its categories.
+
+        `frame["columns"]` names the columns of its own cause.
+        """
         import pandas
 
         always = ["row", "group", "best_pair", "shown_pair", "score", "rarity", "clear", "reason"]
-        frame = rows_frame(self._dict["outliers"], always, self._index)
+        frame = rows_frame(self._dict["outliers"], [*always, "columns"], self._index)
         features, values = self._native.values()
         cells: dict[str, Any] = dict(zip(features, values.T, strict=True))
         for name, (levels, codes) in self._native.categories().items():
