@@ -1,6 +1,7 @@
 lpexplain_test(cli
   SOURCES
     awkward_tables_test.cpp
+    causes_test.cpp
     explain_run.cpp
     explain_test.cpp
     outputs_test.cpp

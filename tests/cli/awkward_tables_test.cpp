@@ -39,8 +39,9 @@ void expect_one_group_in_its_planted_pair(const PlantedTable& table, const json&
   EXPECT_EQ(answer["groups"][0]["plots"][0]["features"], names(table.pairs[0]));
 }
 
-void expect_refusal(const PlantedTable& table, const std::string& cause) {
-  const CommandResult result = run_explain(table);
+void expect_refusal(const PlantedTable& table, const std::string& cause,
+                    const Arguments& options = {}) {
+  const CommandResult result = run_explain(table, options);
   EXPECT_EQ(result.status, 2) << result;
   EXPECT_THAT(result.err, HasSubstr(cause));
   EXPECT_EQ(result.out, "");
@@ -131,14 +132,32 @@ TEST(Awkward, NoOutliersIsAPlainStatement) {
   EXPECT_EQ(explain_json(table)["groups"], json::array());
 }
 
-TEST(Awkward, OneColumnIsRefused) {
-  PlantedTable table = generate({.sizes = {}, .rows = 100, .features = 1});
-  table.outliers.rows = {3, 5};
-  expect_refusal(table, "column");
+TEST(Awkward, OneColumnGetsItsRuleButNoPairs) {
+  PlantedTable table = generate({.sizes = {}, .rows = 300, .features = 1});
+  table.outliers.rows = {3, 5, 40, 41, 77, 150, 222, 290};
+  for (const RowNumber row : table.outliers.rows) table.values(row, 0) += 20;
+  for (const PlantedTable& each : {table, with_column(table, 1, [](auto) { return 1.5; })}) {
+    const CommandResult result = run_explain(each, {"--json", "-"});
+    ASSERT_EQ(result.status, 0) << result;
+    const json groups = json::parse(result.out).at("groups");
+    ASSERT_EQ(groups.size(), 1);
+    EXPECT_EQ(groups[0].at("clear"), true);
+    EXPECT_THAT(groups[0].at("reason").get<std::string>(), HasSubstr("x0 ≥"));
+    EXPECT_EQ(groups[0].at("plots"), json::array());
+  }
 }
 
-TEST(Awkward, OneColumnBesideAConstantIsRefused) {
-  expect_refusal(with_column(marginal_table({12}, 2), 1, [](auto) { return 1.5; }), "constant");
+TEST(Awkward, OneColumnIsRefusedWhereOnlyPairsAreSearched) {
+  const PlantedTable table = with_column(marginal_table({12}, 2), 1, [](auto) { return 1.5; });
+  expect_refusal(table, "constant", {"--method", "paper"});
+  expect_refusal(table, "constant", {"--method", "lookout"});
+  expect_refusal(table, "constant", {"--without", "contrast"});
+}
+
+TEST(Awkward, ConstantsAloneAreRefused) {
+  const auto constant = [](auto) { return 1.5; };
+  expect_refusal(with_column(with_column(marginal_table({12}, 2), 0, constant), 1, constant),
+                 "constant");
 }
 
 TEST(Awkward, NoOrdinaryRowsIsRefused) { expect_refusal(marginal_table({800}), "ordinary"); }

@@ -38,7 +38,8 @@ const RowFilter too_hot{{{heat, Predicate::Test::at_least, 61}}};
 
 TEST(SavedExplanation, Version1StillGivesEveryFieldOfItsReport) {
   const SavedExplanation loaded = load_explanation(kept_explanation());
-  const auto kept = nlohmann::json::parse(kept_explanation("_report.json")).flatten();
+  auto kept = nlohmann::json::parse(kept_explanation("_report.json")).flatten();
+  kept.at("/version") = 2;
   const auto found = nlohmann::json::parse(to_json(loaded.explanation)).flatten();
   ASSERT_GT(kept.size(), 300);
   for (const auto& field : kept.items())

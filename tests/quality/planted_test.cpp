@@ -196,9 +196,9 @@ TEST_P(LeavingOut, StillShowsEachOutlierInItsPlantedColumns) {
 TEST_P(LeavingOut, TakesAwayTheEffectOfThatStepAndOfNoOther) {
   const std::string name = GetParam();
   std::set<std::string> gone{name == "stories" ? "regroup" : name};
-  // These two hold another step.
+  // These two hold other steps.
   if (name == "cluster") gone.insert("embed");
-  if (name == "refine") gone.insert("regroup");
+  if (name == "refine") gone.insert({"regroup", "blocks"});
   EXPECT_EQ(steps_without_effect({.without = {parse_step(name)}}), gone);
 }
 
@@ -208,7 +208,8 @@ TEST(LeavingNothingOut, EveryStepHasItsEffect) {
 
 INSTANTIATE_TEST_SUITE_P(EachStep, LeavingOut,
                          testing::Values("insertion", "warp", "sharpen", "embed", "cluster",
-                                         "refine", "regroup", "stories", "weights"),
+                                         "refine", "regroup", "stories", "weights", "contrast",
+                                         "blocks"),
                          [](const auto& step) { return std::string(step.param); });
 
 }  // namespace

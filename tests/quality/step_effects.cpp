@@ -1,6 +1,9 @@
 #include "quality/step_effects.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 
 #include "lpexplain/explain.hpp"
@@ -81,6 +84,25 @@ bool the_budget_limits_a_plots_weight(const Options& options) {
   return explain_one_odd_column(frugal).groups.at(0).plots.at(0).weight < 0.51;
 }
 
+/// No pair score sees a missing value.
+bool a_missing_value_is_a_cause(const Options& options) {
+  const double missing = std::numeric_limits<double>::quiet_NaN();
+  Matrix<double> cells = bell_columns(530, 3);
+  for (std::size_t row = 500; row < cells.rows(); ++row) cells(row, 2) = missing;
+  return std::ranges::any_of(explain_last(cells, 30, options).groups, [](const Group& group) {
+    return group.clear == true && group.reason.columns == std::vector<ColumnNumber>{2};
+  });
+}
+
+/// The third column is the sum of the other two but in one row, which is ordinary in every pair.
+bool a_lone_row_is_odd_in_three_columns(const Options& options) {
+  Matrix<double> cells = bell_columns(2001, 5);
+  for (std::size_t row = 0; row < cells.rows(); ++row)
+    cells(row, 2) = cells(row, 0) + cells(row, 1) + cells(row, 2) / 50;
+  std::ranges::copy(std::array{0.6, 0.6, -0.2, 0.0, 0.0}, cells.row(2000).begin());
+  return explain_last(cells, 1, options).outliers[0].reason.columns.size() == 3;
+}
+
 }  // namespace
 
 std::set<std::string> steps_without_effect(const Options& options) {
@@ -92,7 +114,9 @@ std::set<std::string> steps_without_effect(const Options& options) {
       {"cluster", outliers_are_matched},
       {"refine", one_cause_is_one_group},
       {"regroup", high_and_low_rows_are_two_groups},
-      {"weights", the_budget_limits_a_plots_weight}};
+      {"weights", the_budget_limits_a_plots_weight},
+      {"contrast", a_missing_value_is_a_cause},
+      {"blocks", a_lone_row_is_odd_in_three_columns}};
   std::set<std::string> missing;
   for (const auto& [step, is_seen] : effects) {
     if (!is_seen(options)) missing.insert(step);

@@ -73,8 +73,10 @@ TEST(CauseColumns, OfARowAreThoseThatSetItApart) {
 
 TEST(CauseColumns, OfARowTakeInAFarValueOutsideItsGroupsPlots) {
   const Pumps pumps(600, with_skipped);
-  const Explanation found = explain(pumps.table(), {count_to<RowNumber>(30)},
-                                    {.groups = {.count = 1}, .select = {.plots = 1}});
+  // With contrast, the group's rule would have a clause for heat.
+  const Explanation found =
+      explain(pumps.table(), {count_to<RowNumber>(30)},
+              {.groups = {.count = 1}, .select = {.plots = 1}, .without = {Step::contrast}});
   EXPECT_THAT(found.outliers.at(20).reason.text, testing::HasSubstr("besides, heat is"));
   EXPECT_EQ(columns_of(found.outliers[20].reason), Names{"heat"});
 }
@@ -86,9 +88,15 @@ TEST(CauseColumns, AreEmptyWhereNothingStandsOut) {
   EXPECT_THAT(found.groups.at(0).reason.columns, testing::IsEmpty());
 }
 
+/// Less the column number by which the page's script finds a strip's values.
 std::vector<std::string> plots_of(const Explanation& explanation, const SparseEdge& edge = {}) {
+  constexpr std::string_view strip = "data-strip=\"";
   std::vector<std::string> plots;
-  for (const NamedFile& file : to_svg(explanation, edge)) plots.push_back(file.bytes);
+  for (const NamedFile& file : to_svg(explanation, edge)) {
+    std::string& svg = plots.emplace_back(file.bytes);
+    for (auto at = svg.find(strip); at != std::string::npos; at = svg.find(strip, at))
+      svg.erase(at, svg.find(' ', at) - at);
+  }
   return plots;
 }
 

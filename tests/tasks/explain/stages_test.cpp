@@ -16,7 +16,8 @@ void expect_the_chain_to_explain(Fault kind) {
   const PlantedTable planted =
       generate({.kind = kind, .sizes = {40, 25, 15}, .rows = 1500, .features = 8});
   const ArrayTable table(planted.values);
-  const Options options{.seed = 7};
+  // The public stages pass on pair scores, and no other evidence.
+  const Options options{.seed = 7, .without = {Step::contrast, Step::blocks}};
   const Explanation whole = explain(table, planted.outliers, options);
 
   const auto scores = stages::score(table, planted.outliers, options);
