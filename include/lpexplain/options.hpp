@@ -33,9 +33,9 @@ enum class Step {
   embed,              ///< Stage 2. Without it, a pair is like itself alone.
   cluster,            ///< Stages 2 to 4. Without them, stage 5 starts from pairs picked greedily.
   refine,             ///< Stage 5. Without it, the candidate of the lowest cost stands.
-  regroup,            ///< The part of stage 5 that looks at where rows lie.
+  regroup,            ///< The part of stage 5 that tells high values from low.
   weights,            ///< Stage 6's programme. Without it, plots are picked among all pairs.
-  contrast,           ///< Without it, groups and rules rest on the pair scores alone.
+  contrast,           ///< Without it, no clause or category shapes groups and verdicts.
   blocks,             ///< The search for causes in three columns or more.
   stories = regroup,  ///< Its other name.
 };

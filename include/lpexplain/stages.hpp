@@ -52,7 +52,7 @@ struct Clustering {
 Clustering cluster(const Matrix<float>& similarity, const Options& options = {},
                    const Context& context = {});
 
-/// Stage 5. An outlier that no group's pair can draw gets -1.
+/// Stage 5, on the pair scores alone: as `explain` does it without Step::contrast and Step::blocks.
 Labels refine(const PairScores& scores, const std::vector<Candidate>& candidates,
               const Options& options = {}, const Context& context = {});
 

@@ -187,7 +187,8 @@ UsableColumns usable_columns(const RowSample& sample, const TableInfo& info) {
   std::ranges::sort(result.contrasted);
   for (std::size_t k = 0; k < sample.categories.size(); ++k) {
     const CategoryCells& cells = sample.categories[k];
-    if (cells.values.size() + (contains(cells.codes, CategoryCells::missing) ? 1 : 0) > 1 && info.categories[k] != info.described_column)
+    if (cells.values.size() + (contains(cells.codes, CategoryCells::missing) ? 1 : 0) > 1 &&
+        info.categories[k] != info.described_column)
       result.contrasted.push_back(info.features.size() + k);
   }
   return result;

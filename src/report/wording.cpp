@@ -103,16 +103,20 @@ std::string changes_phrase(const PlotData& data, const Section& section, std::si
 std::string columns_sentence(const Explanation& explanation, std::size_t most) {
   std::vector<std::string> sentences, skipped;
   const std::vector<std::string>& categories = explanation.table.categories;
+  const bool with_categories =
+      !explanation.outliers.empty() && explanation.options.contrasts() && !categories.empty();
   if (!explanation.outliers.empty()) {
-    std::string searched =
-        count_text(std::ssize(explanation.features) + std::ssize(categories), "column") +
-        " searched";
-    if (!categories.empty()) {
+    std::string searched = count_text(std::ssize(explanation.features) +
+                                          (with_categories ? std::ssize(categories) : 0),
+                                      "column") +
+                           " searched";
+    if (with_categories) {
       searched += fmt::format(", with {} as {}", first_few(categories, most),
                               categories.size() == 1 ? "a category" : "categories");
     }
     sentences.push_back(searched + ".");
-  } else if (!categories.empty()) {
+  }
+  if (!with_categories && !categories.empty()) {
     sentences.push_back(fmt::format("Categories: {}.", first_few(categories, most)));
   }
   for (const auto& [name, reason] : explanation.table.skipped_columns) {

@@ -198,14 +198,21 @@ std::vector<float> RuleSearch::strengths(const Indices& members) const {
   return strengths;
 }
 
-Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumber> columns,
-                              std::span<const ColumnNumber> hints) {
+std::vector<ColumnNumber> RuleSearch::leading_columns(const Indices& members,
+                                                      std::span<const ColumnNumber> columns,
+                                                      std::span<const ColumnNumber> hints) const {
   const std::vector<float> strength = strengths(members);
   std::vector<ColumnNumber> leading(columns.begin(), columns.end());
   std::ranges::stable_sort(leading, std::greater(), [&](ColumnNumber column) {
     return std::pair(contains(hints, column), strength[position_in(symptoms_.columns, column)]);
   });
   leading.resize(std::min(leading.size(), most_columns));
+  return leading;
+}
+
+Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumber> columns,
+                              std::span<const ColumnNumber> hints) {
+  std::vector<ColumnNumber> leading = leading_columns(members, columns, hints);
   Indices terms = terms_.of_columns(leading);
 
   std::erase_if(leading, [&](ColumnNumber column) { return !terms_.is_amount(column); });

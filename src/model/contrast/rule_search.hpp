@@ -51,8 +51,10 @@ class RuleSearch {
   Indices terms_for(const Indices& members, std::span<const ColumnNumber> columns,
                     std::span<const ColumnNumber> hints = {});
 
-  /// Those of `columns` alone.
-  Indices terms_of(std::span<const ColumnNumber> columns) { return terms_.of_columns(columns); }
+  /// The same, without pairs.
+  Indices plain_terms_for(const Indices& members, std::span<const ColumnNumber> columns) {
+    return terms_.of_columns(leading_columns(members, columns, {}));
+  }
 
   /// A beam search for the best clause among `rows`, which no earlier clause matches. It has no
   /// conditions if none is worth its words. `start` is a clause to beat.
@@ -66,6 +68,9 @@ class RuleSearch {
                                     double words);
 
  private:
+  [[nodiscard]] std::vector<ColumnNumber> leading_columns(
+      const Indices& members, std::span<const ColumnNumber> columns,
+      std::span<const ColumnNumber> hints) const;
   /// How plainly the members lie apart in each column, for choosing between equals.
   [[nodiscard]] std::vector<float> strengths(const Indices& members) const;
 

@@ -15,7 +15,8 @@ namespace {
 
 using Form = Predicate::Term;
 
-constexpr std::size_t most_terms = 640;
+/// Pairs have room of their own, so that they cannot crowd out a column.
+constexpr std::size_t most_of_columns = 512, most_of_pairs = 512;
 /// The share of a column's variance that another must explain.
 constexpr double least_trend = 0.25;
 /// Enough outliers to place the cuts, and enough ordinary rows to see how two columns relate.
@@ -134,7 +135,8 @@ struct Covariance {
 Terms::Terms(const Engine& engine, const ContrastTable& table) : engine_(engine), table_(table) {
   constexpr std::size_t forms_of_a_pair = 4;
   const std::size_t columns = table.columns().size();
-  const std::size_t room = std::min(most_terms, columns + forms_of_a_pair * columns * columns / 2);
+  const std::size_t room = std::min(most_of_columns, columns) +
+                           std::min(most_of_pairs, forms_of_a_pair * columns * columns / 2);
   bins_ = engine.matrix<std::uint8_t>(room, table.rows());
   ordinary_counts_ = Matrix<std::int32_t>(room, bins_of_a_term);
 }
@@ -145,6 +147,7 @@ Indices Terms::of_columns(std::span<const ColumnNumber> columns) {
     if (by_column_.try_emplace(column).second)
       fresh.push_back({{.column = column}, std::log(static_cast<double>(table_.columns().size()))});
   }
+  fresh.resize(std::min(fresh.size(), most_of_columns - (terms_.size() - pair_terms_)));
   for (const std::int32_t term : add(std::move(fresh)))
     by_column_[terms_[term].shape.column] = {term};
   Indices found;
@@ -162,6 +165,8 @@ Indices Terms::of_pairs(std::span<const ColumnPair> pairs) {
   parallel_for(unknown.size(), [&](std::size_t k) { forms[k] = forms_of(unknown[k]); });
   std::vector<Term> fresh;
   for (const std::vector<Term>& some : forms) fresh.insert(fresh.end(), some.begin(), some.end());
+  fresh.resize(std::min(fresh.size(), most_of_pairs - pair_terms_));
+  pair_terms_ += fresh.size();
   for (const std::int32_t term : add(std::move(fresh)))
     by_pair_[std::minmax(terms_[term].shape.column, terms_[term].shape.other)].push_back(term);
   Indices found;
@@ -205,7 +210,6 @@ std::vector<Term> Terms::forms_of(ColumnPair pair) const {
 
 Indices Terms::add(std::vector<Term> terms) {
   const std::size_t first = terms_.size();
-  terms.resize(std::min(terms.size(), bins_.rows - first));
   // A few at a time, so that their values stay in the cache.
   const std::size_t batch = std::min(terms.size(), 4 * thread_count());
   if (batch == 0) return {};

@@ -30,7 +30,7 @@ class Terms {
 
   [[nodiscard]] const Term& operator[](std::int32_t term) const { return terms_[term]; }
 
-  // These bin the terms that are new. Past a fixed number in all, they leave new ones out.
+  // These bin the terms that are new. Past a fixed number of each kind, they leave new ones out.
 
   Indices of_columns(std::span<const ColumnNumber> columns);
   /// The forms that make sense for each pair of numeric columns.
@@ -54,12 +54,13 @@ class Terms {
 
  private:
   [[nodiscard]] std::vector<Term> forms_of(ColumnPair pair) const;
-  /// Gives the numbers of those that there is room for.
+  /// Gives their numbers.
   Indices add(std::vector<Term> terms);
 
   const Engine& engine_;
   const ContrastTable& table_;
   std::vector<Term> terms_;
+  std::size_t pair_terms_ = 0;
   std::map<ColumnNumber, Indices> by_column_;
   std::map<ColumnPair, Indices> by_pair_;
   std::map<ColumnPair, double>

@@ -33,6 +33,35 @@ Combination combination_of(const FoundClause& best, const ContrastTable& table,
   return found;
 }
 
+/// Two causes that share a condition are first found as one loose clause. Gives exact clauses that
+/// keep its limits on single columns and match nearly all of its members, or else `loose` itself.
+std::vector<FoundClause> exact_parts(RuleSearch& search, const FoundClause& loose,
+                                     const RowLists& rows, std::span<const ColumnNumber> columns) {
+  FoundClause shared = loose;
+  std::erase_if(shared.conditions, [](const Condition& each) {
+    return each.predicate.term != Predicate::Term::column;
+  });
+  if (2 * loose.passing.ordinary < loose.passing.members || shared.conditions.size() > 2)
+    return {loose};
+
+  const ColumnViews& views = search.table().views();
+  RowLists left = rows.passing(shared.clause(), views);
+  const Indices terms = search.plain_terms_for(left.members, columns);
+  std::vector<FoundClause> parts;
+  for (RowCounts matched; 20 * matched.members < 19 * loose.passing.members;) {
+    const Contest contest{search.gain(), left.counts()};
+    FoundClause part = search.best_clause(left, contest, terms, {}, 1);
+    matched = matched + part.passing;
+    if (part.conditions.empty() || 8 * matched.ordinary > loose.passing.ordinary ||
+        contest.gain_of(part.passing) < part.price() + least_saving)
+      return {loose};
+    left = left.without(left.passing(part.clause(), views));
+    std::ranges::copy(shared.conditions, std::back_inserter(part.conditions));
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
 /// Clauses that limit the same terms on the same sides are one law, whose limit differs by
 /// category. Its strictest limit needs no category and seems to say no more than a single column,
 /// so each clause takes the strength of the strongest.
@@ -85,15 +114,18 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
   std::vector<Combination> found;
   RowLists left = search.against_ordinary(count_to(table.outliers()));
   const auto add_clause = [&](std::span<const ColumnNumber> among) {
-    if (found.size() == most || left.members.empty() || left.ordinary.empty()) return false;
+    if (found.size() >= most || left.members.empty() || left.ordinary.empty()) return false;
     check_stop(context);
     const Contest contest{search.gain(), left.counts()};
     const FoundClause best =
         search.best_clause(left, contest, search.terms_for(left.members, among));
     if (contest.gain_of(best.passing) < best.price() + least_saving) return false;
-    found.push_back(combination_of(best, table, symptoms));
-    // Ordinary rows go too, or else whatever the clause does not match would look rich in outliers.
-    left = left.without(left.passing(best.clause(), table.views()));
+    for (const FoundClause& part : exact_parts(search, best, left, among)) {
+      found.push_back(combination_of(part, table, symptoms));
+      // Ordinary rows go too, or else whatever the clause does not match would look rich in
+      // outliers.
+      left = left.without(left.passing(part.clause(), table.views()));
+    }
     return true;
   };
   while (add_clause(columns)) {

@@ -55,6 +55,8 @@ class GroupSearch {
     for (double best = saving(groups);;) {
       check_stop(engine_.context);
       Grouping rival = settled(joined(settled(split(groups), false), 1, most));
+      if (saving(rival) < best + 1)
+        rival = settled(joined(settled(with_strays_apart(groups), false), 1, most));
       const double found = saving(rival);
       if (found < best + 1) return groups;
       best = found;
@@ -136,6 +138,22 @@ class GroupSearch {
         if (prints_(row, axis) > means[axis])
           labels[row] += static_cast<std::int32_t>(groups.count);
       }
+    }
+    return Grouping::compact(std::move(labels));
+  }
+
+  /// Makes one more group of the rows that are unlike their own. A few of them add too little to a
+  /// large group's variance for a split to find them.
+  [[nodiscard]] Grouping with_strays_apart(const Grouping& groups) const {
+    Indices labels = groups.labels;
+    const std::vector<GroupSum> sums = sums_of(groups);
+    std::vector<double> lengths(sums.size());
+    std::ranges::transform(sums, lengths.begin(), &GroupSum::length);
+    for (std::size_t row = 0; row < labels.size(); ++row) {
+      const std::vector<float>& sum = sums[labels[row]].sum;
+      const double along =
+          std::inner_product(sum.begin(), sum.end(), prints_.row(row).begin(), 0.0);
+      if (2 * along < lengths[labels[row]]) labels[row] = static_cast<std::int32_t>(groups.count);
     }
     return Grouping::compact(std::move(labels));
   }

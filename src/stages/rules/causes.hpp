@@ -17,6 +17,7 @@ struct JudgedGroup {
   std::optional<ColumnPair> plot;  ///< Its first. Empty if none can draw it.
   GroupRule rule;
   std::vector<ColumnNumber> block;  ///< Columns in which most members are odd only together.
+  bool kept_from_plots = false;     ///< By missing values, in a table that has pairs.
 };
 
 struct JudgedRow {
@@ -24,6 +25,7 @@ struct JudgedRow {
   std::optional<ColumnPair> shown;  ///< Its best among its group's plots.
   std::optional<ColumnPair> best;   ///< Its best of all pairs.
   std::vector<ColumnNumber> block;  ///< Columns in which it is odd only together.
+  bool kept_from_plots = false;     ///< By missing values, in a table that has pairs.
 };
 
 struct JudgedOutliers {

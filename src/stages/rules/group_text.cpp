@@ -204,7 +204,7 @@ std::string column_list(const TableInfo& table, std::span<const ColumnNumber> co
 Cause word_group(const TableInfo& table, const JudgedGroup& group, const ContrastTable& sampled,
                  RowDescriber& describer) {
   if (group.clear != true) {
-    if (!group.plot && table.features.size() >= 2)
+    if (group.kept_from_plots)
       return {ReasonKind::missing_values, "missing values keep these rows out of every plot"};
     if (!group.clear) return {ReasonKind::not_judged, "too few ordinary rows to judge"};
     return {

@@ -12,7 +12,12 @@
 namespace lpexplain {
 namespace {
 
-/// The term's value with few digits, but never rounded across the limit.
+/// With few digits, but never rounded across the limit.
+std::string text_beside_limit(double value, double limit) {
+  const int digits = std::max(significant_digits(limit), digits_against(value, value - limit, 1));
+  return number_text(round_to_digits(value, std::clamp(digits, 3, 9)));
+}
+
 std::string term_phrase(const TableInfo& table, const Predicate& predicate,
                         std::span<const double> values) {
   ColumnViews row{
@@ -20,15 +25,25 @@ std::string term_phrase(const TableInfo& table, const Predicate& predicate,
   for (const ColumnNumber column : {predicate.column, predicate.other})
     row.numbers[column] = values.subspan(column, 1);
   const double value = TermValues(predicate, row)(0);
-  const int digits = std::max(significant_digits(predicate.limit),
-                              digits_against(value, value - predicate.limit, 1));
+
   const auto cell = [&](ColumnNumber column) {
     return fmt::format("{} {}", table.name_of(column),
                        number_text(round_to_digits(values[column], 6)));
   };
   return fmt::format("{} is {} ({}, {})", spell_term(predicate, table),
-                     number_text(round_to_digits(value, std::clamp(digits, 3, 9))),
-                     cell(predicate.column), cell(predicate.other));
+                     text_beside_limit(value, predicate.limit), cell(predicate.column),
+                     cell(predicate.other));
+}
+
+/// A value that passes a limit may be usual by itself, and then the limit is what there is to say.
+std::string value_phrase(const RowWriter& writer, const Predicate& predicate, double value) {
+  const std::optional<UsualRange> usual = writer.describer.usual_range(predicate.column);
+  if (!usual || !usual->holds(value))
+    return writer.describer.describe_value(value, predicate.column);
+  return fmt::format("{} is {} ({} {})", writer.table.name_of(predicate.column),
+                     text_beside_limit(value, predicate.limit),
+                     predicate.test == Predicate::Test::at_least ? "≥" : "≤",
+                     number_text(predicate.limit));
 }
 
 Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clause) {
@@ -41,7 +56,7 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
     if (predicate.term != Predicate::Term::column) {
       text = term_phrase(table, predicate, values);
     } else if (predicate.has_limit()) {
-      text = writer.describer.describe_value(values[column], column);
+      text = value_phrase(writer, predicate, values[column]);
     } else if (predicate.test == Predicate::Test::missing) {
       text = table.name_of(column) + " is missing";
     } else {
@@ -64,6 +79,10 @@ Cause by_block(const RowWriter& writer, std::span<const double> values,
   std::ranges::transform(block, phrases.begin(), [&](ColumnNumber column) {
     return writer.describer.describe_value(values[column], column);
   });
+  if (block.size() == 1)
+    return {.kind = ReasonKind::one_column,
+            .text = "no ordinary row has a value near it: " + phrases[0],
+            .columns = block};
   return {.kind = ReasonKind::combination,
           .text = fmt::format("no ordinary row is like it in {} together: {}",
                               column_list(writer.table, block), fmt::join(phrases, "; ")),
@@ -87,6 +106,12 @@ bool plot_shows(const JudgedRow& row, const Clause& clause) {
 
 Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Clause* passed) const {
   const std::span<const double> values = sample.outliers.row(outlier);
+  const auto lies_out = [&](ColumnNumber column, double ranges) {
+    const double value = values[column];
+    const std::optional<UsualRange> usual = describer.usual_range(column);
+    return usual &&
+           std::max(usual->low - value, value - usual->high) > ranges * (usual->high - usual->low);
+  };
   Cause cause{ReasonKind::missing_values, "missing values keep it out of the plots"};
   std::vector<ColumnNumber> told;
   if (!row.block.empty()) {
@@ -97,11 +122,12 @@ Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Claus
     cause = describer.describe(values, row.shown->first, row.shown->second, row.clear_in_plot);
     told = {row.shown->first, row.shown->second};
     // The plot's other column may be a little unusual by chance.
-    if (passed != nullptr && cause.columns.size() > columns_in({passed, 1}).size()) {
+    if (passed != nullptr && cause.columns.size() > columns_in({passed, 1}).size() &&
+        !(lies_out(told[0], 0.1) && lies_out(told[1], 0.1))) {
       cause = by_clause(*this, outlier, *passed);
       told.clear();
     }
-  } else if (values.size() < 2) {
+  } else if (!row.kept_from_plots) {
     cause = row.clear_in_plot ? Cause{ReasonKind::nothing_stands_out, "nothing stands out"}
                               : Cause{ReasonKind::not_judged, "too few ordinary rows to judge"};
   }
@@ -109,11 +135,8 @@ Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Claus
   // A value far out must not go unsaid because the group is about other columns.
   if (!row.best) return cause;
   for (const ColumnNumber column : {row.best->first, row.best->second}) {
-    if (contains(told, column) || contains(cause.columns, column)) continue;
-    const double value = values[column];
-    const std::optional<UsualRange> usual = describer.usual_range(column);
-    if (usual && std::max(usual->low - value, value - usual->high) > usual->high - usual->low) {
-      cause.text += "; besides, " + describer.describe_value(value, column);
+    if (!contains(told, column) && !contains(cause.columns, column) && lies_out(column, 1)) {
+      cause.text += "; besides, " + describer.describe_value(values[column], column);
       cause.columns.push_back(column);
     }
   }

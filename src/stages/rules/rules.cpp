@@ -86,11 +86,12 @@ Indices passing_any(const RowFilter& clauses, const ContrastTable& table, const 
   return sorted_distinct(std::move(passing));
 }
 
-/// Drops a rule's last clause if the few members that need it have another group's cause as well.
-void drop_borrowed_clause(const ContrastTable& table, const Indices& members,
-                          std::span<FoundRule> rules, FoundRule& rule) {
-  if (rule.clauses.size() <= rule.leading_clauses) return;
-  const RowFilter shorter(rule.clauses.begin(), rule.clauses.end() - 1);
+/// The rule without its last clause, if the few members that need it have another group's cause
+/// too.
+RowFilter without_borrowed_clause(const ContrastTable& table, const Indices& members,
+                                  std::span<const FoundRule> rules, const FoundRule& rule) {
+  if (rule.clauses.size() <= rule.leading_clauses) return rule.clauses;
+  RowFilter shorter(rule.clauses.begin(), rule.clauses.end() - 1);
   const Indices needing = RowLists{rows_passing(rule.clauses.back(), table.views(), members)}
                               .without({passing_any(shorter, table, members)})
                               .members;
@@ -98,9 +99,9 @@ void drop_borrowed_clause(const ContrastTable& table, const Indices& members,
   for (const FoundRule& other : rules) {
     if (&other != &rule) others.insert(others.end(), other.clauses.begin(), other.clauses.end());
   }
-  if (4 * needing.size() <= members.size() &&
-      4 * passing_any(others, table, needing).size() >= 3 * needing.size())
-    rule.clauses = shorter;
+  const bool borrowed = 4 * needing.size() <= members.size() &&
+                        4 * passing_any(others, table, needing).size() >= 3 * needing.size();
+  return borrowed ? shorter : rule.clauses;
 }
 
 Support support_for(const RuleSearch& search, const FoundRule& rule) {
@@ -111,8 +112,7 @@ Support support_for(const RuleSearch& search, const FoundRule& rule) {
   const bool marked = is_marked(passing, all.counts());
   if (marked && search.gain()(passing, all.counts()) >= rule.price + least_saving)
     return Support::beyond_chance;
-  // A loose rule may only have missed the shape that a plot shows.
-  if (20 * passing.ordinary > all.ordinary.size()) return Support::unknown;
+  if (20 * passing.ordinary > all.ordinary.size()) return Support::loose;
   const double expected = static_cast<double>(passing.ordinary * all.members.size()) /
                           static_cast<double>(all.ordinary.size());
   return marked && static_cast<double>(passing.members) >= expected + 4 * std::sqrt(expected)
@@ -166,7 +166,8 @@ void add_columns(const Symptoms& symptoms, const Indices& members,
     }
   }
   std::ranges::stable_sort(differences, std::greater(), [&](const Difference& each) {
-    return std::tuple(contains(flags, each.column), contains(tested, each.column), each.size);
+    return std::tuple(contains(flags, each.column), contains(tested, each.column), each.size,
+                      !tested.empty() && each.column == rule.clauses[0][0].column);
   });
   for (const Difference& each : differences) {
     rule.columns.push_back(each.column);
@@ -185,14 +186,16 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   std::vector<FoundRule> found(groups.size());
   engine.for_each_job(groups.size(),
                       [&](std::size_t k) { found[k] = cover(search, groups[k], terms[k]); });
-  for (std::size_t k = 0; k < groups.size(); ++k)
-    drop_borrowed_clause(search.table(), groups[k].members, found, found[k]);
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
-    rules[k] = {in_reading_order(found[k].clauses), support_for(search, found[k]),
-                passing_any(found[k].clauses, search.table(), groups[k].members)};
-    add_columns(symptoms, groups[k].members, flags, rules[k]);
+    GroupRule& rule = rules[k];
+    rule.support = support_for(search, found[k]);
+    if (rule.support != Support::loose)
+      rule.clauses = in_reading_order(
+          without_borrowed_clause(search.table(), groups[k].members, found, found[k]));
+    rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
+    add_columns(symptoms, groups[k].members, flags, rule);
   });
   return rules;
 }
@@ -200,7 +203,8 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
   const Contest contest{search.gain(), all.counts()};
-  const FoundClause found = search.best_clause(all, contest, search.terms_of(columns), {}, 1);
+  const FoundClause found =
+      search.best_clause(all, contest, search.plain_terms_for(all.members, columns), {}, 1);
   const bool holds = 10 * found.passing.members >= 9 * all.members.size() &&
                      10 * found.passing.ordinary <= all.ordinary.size() &&
                      contest.gain_of(found.passing) >= found.price() + least_saving;

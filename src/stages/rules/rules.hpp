@@ -20,7 +20,8 @@ struct RuleRequest {
 /// grouped for being alike.
 enum class Support : std::uint8_t {
   by_chance,      ///< It marks a rare place, which holds just its share of the outliers.
-  unknown,        ///< It passes too few rows to tell, or too many.
+  unknown,        ///< It passes too few rows to tell.
+  loose,          ///< It passes many ordinary rows too, and so misses what a plot may show.
   beyond_chance,  ///< So many pass it that the search cannot have made it of noise.
 };
 

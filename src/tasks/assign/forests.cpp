@@ -31,7 +31,8 @@ Controls last_rows_as_controls(const Engine& engine, View<const float> scores, s
 OrdinaryModel ordinary_model_of(const ExplanationModel& model) {
   const Matrix<double>& ordinary = model.ordinary_values;
   if (model.features.size() < 2 || ordinary.columns() != model.features.size()) {
-    throw InputError("a model needs 2 features or more, and the ordinary rows' values in each");
+    throw InputError(
+        "a model needs 2 numeric columns or more, and the ordinary rows' values in each");
   }
   if (control_count(ordinary.rows()) == 0) {
     throw InputError(fmt::format(

@@ -125,7 +125,8 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
       request.start = shared->conditions;
     }
     JudgedGroup& group = judged.groups.emplace_back(JudgedGroup{std::move(members)});
-    if (contains(found.blocks, request.hints)) group.block = request.hints;
+    if (request.hints.size() > 1 && contains(found.blocks, request.hints))
+      group.block = request.hints;
     if (plots != nullptr) {
       const auto [across, up] =
           job.columns_of(job.pairs->percentiles.pairs[plots->chosen.plots[requests.size()][0]]);
@@ -217,12 +218,14 @@ Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
   const auto columns = [&](std::optional<FeaturePair> pair) {
     return pair ? std::optional(job.columns_of(*pair)) : std::nullopt;
   };
+  const bool has_pairs = job.sample.usable.columns.size() >= 2;
   findings.outliers.resize(job.outliers());
   for (JudgedGroup& group : judged.groups) {
     const std::size_t index = findings.groups.size();
     Group& listed = findings.groups.emplace_back(Group{group.members.size(), group.clear});
     if (plots != nullptr) listed.plots = findings.selection.plots[index];
     if (!listed.plots.empty()) group.plot = job.columns_of(listed.plots[0].features);
+    group.kept_from_plots = has_pairs && !group.plot;
     for (const std::int32_t k : group.members) {
       Outlier& outlier = findings.outliers[k];
       outlier.group = index;
@@ -230,6 +233,7 @@ Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
       if (plots != nullptr && plots->verdicts.of_outliers[k])
         outlier.rarity = plots->verdicts.of_outliers[k]->rarity;
       judged.rows[k].shown = columns(outlier.shown_pair);
+      judged.rows[k].kept_from_plots = has_pairs && !outlier.shown_pair;
       judged.rows[k].best = columns(outlier.best_pair);
     }
   }

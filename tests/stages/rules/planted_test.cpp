@@ -91,7 +91,7 @@ TEST_F(Planted, ASetOfCategories) {
 }
 
 // The greedy cover takes the loose `c − b ≥ -10 and a ≥ 85`, which matches both causes.
-TEST_F(Planted, DISABLED_TwoCausesThatShareAColumnAreTwoGroups) {
+TEST_F(Planted, TwoCausesThatShareAColumnAreTwoGroups) {
   const Explanation explanation = explain_law(
       [](const PlantedRow& row) { return row.a >= 85 && (row.b <= 15 || row.c >= 85); });
   std::vector<std::string> rules;
