@@ -9,4 +9,5 @@ lpexplain_sources(lpexplain
   plots.cpp
   proposals.cpp
   run_stages.cpp
+  verdicts.cpp
   stages.cpp)

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 #include <utility>
 
@@ -15,6 +14,7 @@
 #include "stages/refine/refine.hpp"
 #include "tasks/explain/evidence.hpp"
 #include "tasks/explain/plots.hpp"
+#include "tasks/explain/verdicts.hpp"
 
 namespace lpexplain {
 namespace {
@@ -27,6 +27,9 @@ struct Job {
   const PairEvidence* pairs;  ///< Null if no pair can be scored.
 
   [[nodiscard]] std::size_t outliers() const { return sample.rows.size(); }
+  [[nodiscard]] bool refines() const {
+    return options.method == Method::refined && options.uses(Step::refine);
+  }
   [[nodiscard]] ColumnPair columns_of(FeaturePair pair) const {
     return {sample.usable.columns[pair.first], sample.usable.columns[pair.second]};
   }
@@ -62,7 +65,7 @@ struct FoundGroups {
 FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* contrast) {
   const auto& [engine, options, model, sample, pairs] = job;
   FoundGroups found{.blocks = RowBlocks(job.outliers())};
-  if (pairs != nullptr && (options.method != Method::refined || !options.uses(Step::refine))) {
+  if (pairs != nullptr && !job.refines()) {
     found.groups = place_ungrouped(pairs->scores, proposals.groupings[proposals.cheapest]);
     return found;
   }
@@ -159,52 +162,6 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   return judged;
 }
 
-/// A row is clear if its plot, its block or its group's rule says so, and a group if half its rows
-/// are. A rare place that holds just its share of the outliers explains none of them.
-std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots) {
-  std::vector<bool> clear(judged.rows.size());
-  for (std::size_t k = 0; k < clear.size(); ++k) {
-    const bool in_plot =
-        plots != nullptr && plots->verdicts.of_outliers[k] && plots->verdicts.of_outliers[k]->clear;
-    judged.rows[k].clear_in_plot = in_plot;
-    clear[k] = in_plot || !judged.rows[k].block.empty();
-  }
-  for (JudgedGroup& group : judged.groups) {
-    for (const std::int32_t member : group.rule.matching) {
-      if (group.rule.support == Support::beyond_chance) clear[member] = true;
-      if (group.rule.support == Support::by_chance) {
-        clear[member] = false;
-        judged.rows[member].clear_in_plot = false;
-      }
-    }
-    group.clear = 2 * std::ranges::count_if(group.members,
-                                            [&](std::int32_t member) { return clear[member]; }) >=
-                  std::ssize(group.members);
-  }
-  return clear;
-}
-
-/// A reader could not tell groups apart in which nothing stands out. Returns whether any were
-/// joined.
-bool join_unclear(Grouping& groups, std::span<const JudgedGroup> judged) {
-  Indices unclear = count_to(groups.count);
-  std::erase_if(unclear, [&](std::int32_t group) { return judged[group].clear != false; });
-  if (unclear.size() < 2) return false;
-  std::ranges::replace_if(
-      groups.labels, [&](std::int32_t label) { return contains(unclear, label); }, unclear[0]);
-  groups = Grouping::compact(std::move(groups.labels));
-  return true;
-}
-
-/// The order of the ids: clear groups first, then the largest.
-Indices listing_order(const std::vector<JudgedGroup>& groups) {
-  Indices order = count_to(groups.size());
-  std::ranges::stable_sort(order, std::greater(), [&](std::int32_t group) {
-    return std::pair(groups[group].clear == true, groups[group].members.size());
-  });
-  return order;
-}
-
 /// Completes `findings`, which has all about plots, with the groups and verdicts.
 Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
                      JudgedOutliers judged, const JudgedPlots* plots) {
@@ -274,7 +231,7 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
     return result;
   };
   JudgedOutliers judged = judge();
-  if (contrast && !options.groups.count && join_unclear(found.groups, judged.groups))
+  if (job.refines() && !options.groups.count && join_unclear(found.groups, judged.groups))
     judged = judge();
   const std::vector<double>& theta = options.select.theta;
   if (!theta.empty() && theta.size() != groups_listed(found.groups)) {

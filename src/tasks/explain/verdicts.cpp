@@ -1,0 +1,50 @@
+#include "tasks/explain/verdicts.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace lpexplain {
+
+std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots) {
+  std::vector<bool> clear(judged.rows.size());
+  for (std::size_t k = 0; k < clear.size(); ++k) {
+    const bool in_plot =
+        plots != nullptr && plots->verdicts.of_outliers[k] && plots->verdicts.of_outliers[k]->clear;
+    judged.rows[k].clear_in_plot = in_plot;
+    clear[k] = in_plot || !judged.rows[k].block.empty();
+  }
+  for (JudgedGroup& group : judged.groups) {
+    for (const std::int32_t member : group.rule.matching) {
+      if (group.rule.support == Support::beyond_chance) clear[member] = true;
+      if (group.rule.support == Support::by_chance) {
+        clear[member] = false;
+        judged.rows[member].clear_in_plot = false;
+      }
+    }
+    group.clear = 2 * std::ranges::count_if(group.members,
+                                            [&](std::int32_t member) { return clear[member]; }) >=
+                  std::ssize(group.members);
+  }
+  return clear;
+}
+
+bool join_unclear(Grouping& groups, std::span<const JudgedGroup> judged) {
+  Indices unclear = count_to(groups.count);
+  std::erase_if(unclear, [&](std::int32_t group) { return judged[group].clear != false; });
+  if (unclear.size() < 2) return false;
+  std::ranges::replace_if(
+      groups.labels, [&](std::int32_t label) { return contains(unclear, label); }, unclear[0]);
+  groups = Grouping::compact(std::move(groups.labels));
+  return true;
+}
+
+Indices listing_order(const std::vector<JudgedGroup>& groups) {
+  Indices order = count_to(groups.size());
+  std::ranges::stable_sort(order, std::greater(), [&](std::int32_t group) {
+    return std::pair(groups[group].clear == true, groups[group].members.size());
+  });
+  return order;
+}
+
+}  // namespace lpexplain
