@@ -37,7 +37,7 @@ def test_groups_and_outliers_name_the_columns_of_their_causes():
     ]
     own = result.to_frame()["columns"]
     assert own.map(list).tolist() == [o["columns"] for o in result.to_dict()["outliers"]]
-    assert (own[0][0], own[30]) == ("c", ("site",))
+    assert (set(own[0]), own[30]) == ({"a", "c"}, ("site",))
 
 
 @pytest.mark.parametrize("columns", [["site"], ["site", "load"]])
