@@ -190,10 +190,11 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
     GroupRule& rule = rules[k];
-    rule.support = support_for(search, found[k]);
-    if (rule.support != Support::loose)
-      rule.clauses = in_reading_order(
-          without_borrowed_clause(search.table(), groups[k].members, found, found[k]));
+    const FoundRule trimmed{
+        without_borrowed_clause(search.table(), groups[k].members, found, found[k]),
+        found[k].price};
+    rule.support = support_for(search, trimmed);
+    if (rule.support != Support::loose) rule.clauses = in_reading_order(trimmed.clauses);
     rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
     add_columns(symptoms, groups[k].members, flags, rule);
   });

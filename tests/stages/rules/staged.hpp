@@ -102,6 +102,7 @@ class Stage {
       const Outlier& outlier = staged_.outliers[k];
       requests[outlier.group].members.push_back(k);
       all.rows.push_back({outlier.clear, columns(outlier.shown_pair), columns(outlier.best_pair)});
+      all.rows.back().kept_from_plots = !outlier.shown_pair;
     }
     const Engine engine = host_engine();
     Contrast contrast(engine, sample.values, sample.usable.columns);
