@@ -15,7 +15,7 @@ float drawn_in(float value) { return std::asinh(3 * value); }
 
 }  // namespace
 
-GroupRegion::Axis::Axis(std::span<const float> ordinary, std::vector<float> members) {
+GroupRegion::Axis::Axis(std::span<const float> ordinary, const std::vector<float>& members) {
   // The axis ends among the members, so that a row beyond them has their company.
   const std::size_t outermost = members.size() / 10;
   low = nth_of(members, outermost);

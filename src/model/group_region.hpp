@@ -33,7 +33,7 @@ class GroupRegion {
     float low = 0, high = 1;
 
     Axis() = default;
-    Axis(std::span<const float> ordinary, std::vector<float> members);
+    Axis(std::span<const float> ordinary, const std::vector<float>& members);
     float operator()(float value) const;
   };
 

@@ -132,7 +132,7 @@ class BeamSearch {
          unchanged < best.conditions.size() && turns < 2 * most_conditions; ++turns) {
       Draft rest{{best.conditions.begin() + 1, best.conditions.end()}};
       rest.rows = rows_.passing(rest.found().clause(), finder_.table.views());
-      std::ranges::rotate(best.conditions, best.conditions.begin() + 1);
+      std::rotate(best.conditions.begin(), best.conditions.begin() + 1, best.conditions.end());
       std::vector<Draft> rivals = extensions(rest, 2, Limits::exact);
       rivals.resize(std::min<std::size_t>(rivals.size(), 1));
       for (Draft& rival : rivals) rival.rows = passing_last(rival, rest.rows);
