@@ -251,7 +251,7 @@ def main() -> None:
     if arguments.seeds < 1:
         parser.error("--seeds must be 1 or more")
 
-    print(f"Seeds 0 to {arguments.seeds - 1}. † marks what the method was not tuned on.")
+    print(f"Seeds 0 to {arguments.seeds - 1}. † marks what the pair scores were not tuned on.")
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
