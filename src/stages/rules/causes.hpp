@@ -26,6 +26,7 @@ struct JudgedRow {
   std::optional<ColumnPair> best;   ///< Its best of all pairs.
   std::vector<ColumnNumber> block;  ///< Columns in which it is odd only together.
   bool kept_from_plots = false;     ///< By missing values, in a table that has pairs.
+  bool in_wide_group = false;       ///< More columns set its group apart than a plot holds.
 };
 
 struct JudgedOutliers {

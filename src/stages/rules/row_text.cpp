@@ -121,6 +121,9 @@ Cause RowWriter::cause_of(std::size_t outlier, const JudgedRow& row, const Claus
   } else if (row.shown) {
     cause = describer.describe(values, row.shown->first, row.shown->second, row.clear_in_plot);
     told = {row.shown->first, row.shown->second};
+    // A column that is alone in the plot need not be so in the row.
+    if (row.in_wide_group && cause.kind == ReasonKind::one_column && cause.columns.size() == 1)
+      cause.text = describer.describe_value(values[cause.columns[0]], cause.columns[0]);
     // The plot's other column may be a little unusual by chance.
     if (passed != nullptr && cause.columns.size() > columns_in({passed, 1}).size() &&
         !(lies_out(told[0], 0.1) && lies_out(told[1], 0.1))) {

@@ -191,6 +191,7 @@ Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
         outlier.rarity = plots->verdicts.of_outliers[k]->rarity;
       judged.rows[k].shown = columns(outlier.shown_pair);
       judged.rows[k].kept_from_plots = has_pairs && !outlier.shown_pair;
+      judged.rows[k].in_wide_group = group.rule.columns.size() > 2;
       judged.rows[k].best = columns(outlier.best_pair);
     }
   }
