@@ -91,7 +91,8 @@ Cause by_block(const RowWriter& writer, std::span<const double> values,
 
 /// Whether the row's plot says all that the clause does.
 bool plot_shows(const JudgedRow& row, const Clause& clause) {
-  return row.clear_in_plot == true && std::ranges::all_of(clause, [&](const Predicate& predicate) {
+  return row.shown && row.clear_in_plot == true &&
+         std::ranges::all_of(clause, [&](const Predicate& predicate) {
            const auto shown = [&](ColumnNumber column) {
              return column == row.shown->first || column == row.shown->second;
            };
