@@ -14,7 +14,7 @@
 #include "data/predicate.hpp"
 #include "data/rule_text.hpp"
 #include "lpexplain/explanation.hpp"
-#include "runtime/random.hpp"
+#include "support/draws.hpp"
 
 namespace lpexplain::test {
 
@@ -36,19 +36,10 @@ struct HandGroup {
 };
 
 /// A table that grows by rows: ordinary ones, and groups of outliers.
-class HandMade {
+class HandMade : public Draws {
  public:
   explicit HandMade(std::vector<std::string> features, std::vector<std::string> categories = {})
       : info_{.features = std::move(features), .categories = std::move(categories)} {}
-
-  double uniform(double low, double high) { return low + (high - low) * random_.unit(); }
-
-  /// Bell-shaped with deviation 1, and never beyond 6.
-  double normal() {
-    double sum = 0;
-    for (int k = 0; k < 12; ++k) sum += random_.unit();
-    return sum - 6;
-  }
 
   void add_ordinary(std::size_t count, const auto& make_row) {
     for (std::size_t k = 0; k < count; ++k) {
@@ -135,7 +126,6 @@ class HandMade {
   }
 
   TableInfo info_;
-  RandomStream random_{7, Purpose::generated_table, 0};
   std::vector<HandRow> rows_;
   std::vector<RowNumber> ordinary_;
   std::vector<Outlier> outliers_;

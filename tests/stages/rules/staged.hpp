@@ -13,7 +13,7 @@
 
 #include "lpexplain/explanation.hpp"
 #include "runtime/host_engine.hpp"
-#include "runtime/random.hpp"
+#include "support/draws.hpp"
 #include "tasks/explain/assemble.hpp"
 #include "tasks/explain/evidence.hpp"
 
@@ -22,18 +22,9 @@ namespace lpexplain::test {
 using Cells = std::vector<double>;
 
 /// A table that grows by rows: ordinary ones, and groups of outliers.
-class Stage {
+class Stage : public Draws {
  public:
   explicit Stage(std::vector<std::string> names) : names_(std::move(names)) {}
-
-  double uniform(double low, double high) { return low + (high - low) * random_.unit(); }
-
-  /// Bell-shaped with deviation 1, and never beyond 6.
-  double normal() {
-    double sum = 0;
-    for (int k = 0; k < 12; ++k) sum += random_.unit();
-    return sum - 6;
-  }
 
   /// `make_row` gives the Cells of one row.
   void add_ordinary(std::size_t count, const auto& make_row) {
@@ -117,7 +108,6 @@ class Stage {
   }
 
   std::vector<std::string> names_;
-  RandomStream random_{7, Purpose::generated_table, 0};
   std::vector<Cells> rows_;
   std::vector<RowNumber> ordinary_;
   Matrix<double> values_;
