@@ -28,16 +28,20 @@ void expect_same_bytes_at_any_thread_count(const std::string& path, const std::s
   }
 }
 
-TEST(Explain, FindsTheExamplesThreeFaults) {
+TEST(Explain, FindsTheExamplesFourFaults) {
   const json answer = explain_json(example_path());
   const json groups = groups_and_plots(answer, 1);
-  ASSERT_EQ(groups.size(), 3) << groups;
-  EXPECT_EQ(groups[0]["plots"][0], json::array({"bearing_temp_c", "vibration_mm_s"}));
-  EXPECT_EQ(groups[0]["rows"].size(), 30);
-  EXPECT_EQ(groups[1]["plots"][0], json::array({"speed_rpm", "flow_m3h"}));
-  EXPECT_EQ(groups[1]["rows"].size(), 24);
-  EXPECT_THAT(groups[2]["plots"][0], testing::Contains("supply_volts"));
-  EXPECT_EQ(groups[2]["rows"].size(), 13);
+  ASSERT_EQ(groups.size(), 4) << groups;
+  EXPECT_EQ(answer["groups"][0]["rule"]["text"], "flow_m3h × pressure_bar ≥ 600");
+  EXPECT_EQ(groups[0]["rows"].size(), 32);
+  EXPECT_EQ(answer["groups"][1]["rule"]["text"], "shift is night and intake is river");
+  EXPECT_EQ(groups[1]["rows"].size(), 30);
+  EXPECT_EQ(groups[2]["plots"][0], json::array({"bearing_temp_c", "vibration_mm_s"}));
+  EXPECT_EQ(groups[2]["rows"].size(), 28);
+  EXPECT_THAT(groups[3]["plots"][0], testing::Contains("supply_volts"));
+  EXPECT_EQ(groups[3]["rows"].size(), 14);
+  ASSERT_EQ(answer["episodes"].size(), 1);
+  EXPECT_EQ(answer["episodes"][0]["group"], 3);
   for (const json& group : answer["groups"]) EXPECT_EQ(group["clear"], true);
 }
 
@@ -101,7 +105,7 @@ TEST(Explain, EachMethodOptionReachesItsStage) {
       {"SQ", {{"--top-pairs", "12"}}},
       {"V", {{"--dimensions", "16"}, {"--walk-p", "0.1"}}},
       {"S", {{"--phi", "0.5"}}},
-      {"W", {{"--lambda", "1"}, {"--theta", "1,0,1"}}},
+      {"W", {{"--lambda", "1"}, {"--theta", "1,0,1,1"}}},
   };
   for (const auto& [array, option_sets] : changes) {
     const std::string usual = dumped(array, {});

@@ -21,7 +21,7 @@ def test_the_installed_command_explains_a_table(prefix, run, pumps_csv, cli_json
 def test_both_commands_read_parquet_with_their_own_copy_of_arrow(prefix, command, run, pumps_csv):
     pandas.read_csv(pumps_csv).to_parquet("pumps.parquet")
     for program in [prefix / "bin/lpexplain", command]:
-        assert run(program, "explain", "pumps.parquet").startswith("67 outliers among 1,464 rows")
+        assert run(program, "explain", "pumps.parquet").startswith("104 outliers among 1,464 rows")
         modules = program.parents[1] / "lib/lpexplain"
         assert f"=> {modules}/libparquet" in run("ldd", modules / "liblpexplain_arrow.so")
 

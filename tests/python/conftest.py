@@ -11,7 +11,7 @@ def pumps(pumps_csv):
 
 @pytest.fixture
 def readings(pumps):
-    return pumps.drop(columns=["reading_id", "timestamp", "shift", "outlier"])
+    return pumps.drop(columns=["reading_id", "timestamp", "shift", "intake", "outlier"])
 
 
 @pytest.fixture

@@ -88,7 +88,8 @@ def test_lpexplain_fits_clones_and_predicts(pumps, readings):
     )
     assert (estimator.predict(pumps) == labels).mean() > 0.97
 
-    pipeline = make_pipeline(StandardScaler(), lpexplain.LPExplain()).fit(readings, pumps.outlier)
-    assert (pipeline.predict(readings) == labels).mean() > 0.97
+    sags = pumps.supply_volts < 380
+    pipeline = make_pipeline(StandardScaler(), lpexplain.LPExplain()).fit(readings, sags)
+    assert (pipeline.predict(readings) == 1).tolist() == sags.tolist()
     with pytest.raises(ValueError, match="expecting 8 features"):
         pipeline[-1].predict(np.zeros((2, 9)))

@@ -41,7 +41,7 @@ def test_parquet_and_arrow_files_give_the_json_of_their_csv(plant, plant_csv, tm
 def test_a_folder_of_parquet_files_has_its_keys_as_columns(pumps, tmp_path):
     pumps.to_parquet(tmp_path, partition_cols=["shift"])
     result = lpexplain.explain(str(tmp_path), describe="shift")
-    assert result.categories == ["shift", "file"]
+    assert result.categories == ["intake", "shift", "file"]
     expected = pumps[pumps.outlier == 1].set_index("reading_id")["shift"]
     found = result.to_frame()
     assert dict(zip(found["id"], found["shift"], strict=True)) == expected.to_dict()

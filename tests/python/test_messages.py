@@ -21,7 +21,7 @@ def test_errors_name_pythons_arguments(column, options, advice):
 
 
 def test_notes_name_pythons_arguments_and_a_model_keeps_the_codes(readings, pumps):
-    readings.iloc[::40, 0] = -999
+    readings.loc[::40, "supply_volts"] = -999
     result = lpexplain.explain(readings, pumps["outlier"])
     assert "keep_codes=True" in str(result)
     assert "--" not in str(result) + result.to_json()

@@ -13,7 +13,7 @@ import pytest
 
 def test_groups_and_labels_agree_with_the_json(result):
     found = result.to_dict()
-    assert [group.size for group in result.groups] == [30, 24, 13]
+    assert [group.size for group in result.groups] == [32, 30, 28, 14]
     for group, expected in zip(result.groups, found["groups"], strict=True):
         assert (group.reason, group.rule) == (expected["reason"], expected["rule"])
         assert list(group.plots[0].features) == expected["plots"][0]["features"]
@@ -93,7 +93,7 @@ def test_a_notebook_gets_the_page_in_a_sandbox(pumps):
     result.save_report("page.html")
     assert "allow-same-origin" not in cell[1]
     assert html.unescape(cell[2]) == Path("page.html").read_text()
-    assert repr(result).startswith("67 outliers among 1,464 rows")
+    assert repr(result).startswith("104 outliers among 1,464 rows")
 
 
 def test_plots_draw_each_group_in_its_own_units(pumps):
@@ -169,7 +169,9 @@ def test_assigning_is_the_commands(pumps, pumps_csv, run, command):
     assert frame.index.equals(pumps.index[1000:])
     assert (frame["status"] == "known").tolist() == (assigned.labels > 0).tolist()
     # The bearing fault comes only after row 1000.
-    assert (assigned.labels[lpexplain.explain(pumps).groups[0].rows - 1000] == -1).all()
+    worn = lpexplain.explain(pumps).episodes[0].rows
+    worn = worn[pumps.intake[worn] != "river"]  # Those may have a known fault too.
+    assert (assigned.labels[worn - 1000] == -1).all()
 
 
 def test_an_array_is_assigned_by_position(result, readings):
