@@ -30,6 +30,10 @@ target_link_libraries(lpexplain PRIVATE lpexplain_internal)
 add_subdirectory(kernels)
 add_subdirectory(src)
 
+if(LPEXPLAIN_SANITIZE)
+  include(cmake/quick_sanitize.cmake)
+endif()
+
 if(SKBUILD)
   include(cmake/install_wheel.cmake)
 else()

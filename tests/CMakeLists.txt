@@ -12,6 +12,10 @@ function(lpexplain_test name)
   target_link_libraries(${name}_test PRIVATE
     lpexplain lpexplain_internal test_files GTest::gmock GTest::gtest_main ${arg_LIBRARIES})
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # A test's time goes into the library, but for those that compute a kernel's results again.
+  if(NOT name MATCHES "^(conformance|gpu|simulator)$")
+    target_compile_options(${name}_test PRIVATE -O0)
+  endif()
   gtest_discover_tests(${name}_test NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 

@@ -1,0 +1,17 @@
+# With the sanitizers, compiling takes longer than testing. All code keeps its checks here, but
+# what is not hot is left unoptimised.
+
+set(unity ${PROJECT_BINARY_DIR}/CMakeFiles/lpexplain.dir/Unity)
+set_property(SOURCE ${unity}/unity_bench_cxx.cxx ${unity}/unity_persist_cxx.cxx
+  ${unity}/unity_report_cxx.cxx src/persist/saved.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)
+if(LPEXPLAIN_READERS)
+  target_compile_options(lpexplain_cli PRIVATE -O0)
+  target_compile_options(lpexplain_frame PRIVATE -O0)
+endif()
+
+# Kernels that this processor cannot run would be compiled for nothing.
+file(STRINGS /proc/cpuinfo avx512 REGEX avx512vl LIMIT_COUNT 1)
+if(NOT avx512)
+  set_property(SOURCE kernels/cpu/cpu_backend.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+    HWY_BROKEN_TARGETS=HWY_AVX3)
+endif()
