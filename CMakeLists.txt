@@ -34,6 +34,7 @@ if(LPEXPLAIN_SANITIZE)
   include(cmake/quick_sanitize.cmake)
 endif()
 
+include(cmake/licences.cmake)
 if(SKBUILD)
   include(cmake/install_wheel.cmake)
 else()

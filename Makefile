@@ -7,18 +7,20 @@
 #   make test        every test; PRESET=sanitize runs those of C++ under ASan and UBSan
 #   make install     the command and the C++ library, under PREFIX
 #   make deb         the same as Debian packages, in build/release/packages
-#   make wheel       the Python package, in build/dist
+#   make wheel       the Python package for other machines, in build/dist; it takes micromamba
 
 PRESET ?= release
 CMAKE_OPTIONS ?=
 PREFIX ?= /usr/local
 BUILD := build/$(PRESET)
 
-# The wheel is a build of its own, which takes the release build's objects from this cache.
+# The Python package is a build of its own, which takes the release build's objects from this cache.
 export CMAKE_CXX_COMPILER_LAUNCHER ?= ccache
+# nvcc's preprocessor shows only the GPU's side of a file, so the cache must go by the headers.
+export CMAKE_CUDA_COMPILER_LAUNCHER ?= env;CCACHE_DEPEND=1;ccache
 export CCACHE_BASEDIR ?= $(CURDIR)
 
-.PHONY: all configure demo test libraries install deb wheel gpu-bundle gpu-check
+.PHONY: all configure demo everything test libraries install deb wheel gpu-bundle gpu-check
 
 all: configure
 	@cmake --build --preset $(PRESET) --target lpexplain_cli
@@ -34,8 +36,10 @@ demo: configure
 	$(BUILD)/bin/lpexplain explain examples/pumps.csv --report build/demo/pumps.html --svg build/demo
 	@echo "Open build/demo/pumps.html in a browser."
 
-test: configure
+everything: configure
 	@cmake --build --preset $(PRESET)
+
+test: everything
 	@ctest --preset $(PRESET) --parallel $$(nproc)
 ifeq ($(PRESET),release)
 	@scripts/test-packages $(CMAKE_OPTIONS)

@@ -26,10 +26,8 @@ else()
 endif()
 
 # lpexplain_install_arrow(<folder> <component>)
-# The module, with its own copies of Arrow's libraries and their licence.
+# The module, with its own copies of Arrow's libraries.
 function(lpexplain_install_arrow folder component)
-  file(GLOB licences ${pyarrow_folder}-*.dist-info/licenses/*)
   install(TARGETS lpexplain_arrow DESTINATION ${folder} COMPONENT ${component})
   install(FILES ${arrow_libraries} DESTINATION ${folder} COMPONENT ${component})
-  install(FILES ${licences} DESTINATION ${folder}/arrow-licence COMPONENT ${component})
 endfunction()

@@ -3,11 +3,20 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+# install_notices(<component> <its Debian package> <where its libraries are from>)
+function(install_notices component package origin)
+  set(folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/${package})
+  install(FILES LICENSE NOTICE DESTINATION ${folder} COMPONENT ${component})
+  install(FILES NOTICE DESTINATION ${folder} RENAME copyright COMPONENT ${component})
+  lpexplain_install_licences(${folder}/libraries ${component} ${origin})
+endfunction()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lpexplain)
 set(archives lpexplain)
 set(outside_libraries ${UTF8PROC_LIBRARY} TBB::tbb fmt::fmt ${CMAKE_DL_LIBS})
 if(LPEXPLAIN_READERS)
   install(TARGETS lpexplain_cli DESTINATION bin COMPONENT command)
+  install_notices(command lpexplain debian)
   list(PREPEND archives lpexplain_frame lpexplain_io)
   get_directory_property(readers DIRECTORY src/io DEFINITION reader_libraries)
   if(readers MATCHES "::")  # Shared ones, whose targets a user's project does not have.
@@ -19,15 +28,18 @@ endif()
 if(LPEXPLAIN_ARROW)
   list(APPEND outside_libraries ${CCTZ_LIBRARY})
   lpexplain_install_arrow(lib/lpexplain arrow)
+  install_notices(arrow lpexplain-arrow arrow)
 endif()
 
 # The engine looks for it at ../lib/lpexplain from its program, whatever the system calls lib.
 if(LPEXPLAIN_CUDA)
   install(TARGETS lpexplain_cuda DESTINATION lib/lpexplain COMPONENT cuda)
+  install_notices(cuda lpexplain-cuda cuda)
 endif()
 
 install(TARGETS ${archives} DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT dev)
 install(DIRECTORY include/lpexplain TYPE INCLUDE COMPONENT dev)
+install_notices(dev liblpexplain-dev debian)
 
 # Not install(EXPORT), which would have users find every header-only library of the build.
 configure_package_config_file(cmake/install_package.cmake.in lpexplainConfig.cmake

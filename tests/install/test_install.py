@@ -36,10 +36,9 @@ def test_the_package_names_no_folder_of_the_build(prefix, root):
     assert str(root) not in config.read_text()
 
 
-def test_the_wheel_brings_its_own_libraries(run, command):
-    from lpexplain._native import core
-
-    for program in [command, core.__file__]:
-        for line in run("ldd", program).splitlines():
-            if "tbb" in line or "fmt" in line or "cctz" in line:
-                assert f"=> {command.parents[1]}/" in line
+def test_each_component_has_the_licence_and_those_of_its_libraries(prefix):
+    folders = list(prefix.glob("share/doc/*"))
+    assert {"lpexplain", "liblpexplain-dev", "lpexplain-arrow"} <= {f.name for f in folders}
+    for folder in folders:
+        assert "Apache License" in (folder / "LICENSE").read_text()
+        assert any(folder.glob("libraries/**/*.txt"))
