@@ -68,12 +68,14 @@ struct ColumnOrigin {
   enum class Numbers : std::uint8_t {
     plain,      ///< They compare and multiply as doubles do.
     int32,      ///< So do these, while they are small.
-    other,      ///< Decimals, or so narrow that they round or overflow.
+    other,      ///< Decimals, or so narrow that they round.
     durations,  ///< Read as seconds.
+    narrow,     ///< Integers that compare as doubles do, but whose sums and products overflow.
   };
 
   std::string pandas;  ///< Python that gets the column from `df`. Empty: it is `df["name"]`.
   Numbers numbers = Numbers::plain;
+  std::string zone;  ///< Of dates that are its wall clock: "Europe/Berlin", or "+09:00".
 };
 
 struct FrameColumn {

@@ -126,7 +126,13 @@ void sort_values(std::vector<std::string>& values) {
 std::string spell_term(const Predicate& predicate, const TableInfo& table,
                        const FilterLanguage& language) {
   std::string column = spell_column(predicate.column, table, language);
-  if (predicate.term == Predicate::Term::column) return column;
+  if (predicate.term == Predicate::Term::column) {
+    const std::string& name = table.name_of(predicate.column);
+    const FilterColumn* const special = special_column(predicate.column, table, language);
+    const bool only_widens =
+        special != nullptr && special->pandas == pandas_column(name).append(widen_integers);
+    return only_widens ? language.column(name) : column;
+  }
   const std::string other = spell_column(predicate.other, table, language);
   if (predicate.term == Predicate::Term::trend) {
     if (predicate.slope == 1) return fmt::format("{} {} {}", column, language.minus, other);

@@ -10,6 +10,9 @@ std::string pandas_column(std::string_view name);
 std::string sql_string(std::string_view text);
 std::string sql_column(std::string_view name);
 
+/// Ends the pandas of a FilterColumn that only widens integers, which a comparison does not need.
+constexpr std::string_view widen_integers = R"(.astype("float64"))";
+
 /// Such as "flow" or "wear × torque".
 std::string spell_term(const Predicate& predicate, const TableInfo& table);
 

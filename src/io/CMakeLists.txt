@@ -39,6 +39,7 @@ lpexplain_sources(lpexplain_io
   csv/layout.cpp
   csv/names.cpp
   csv/split.cpp
+  csv/sum_rows.cpp
   filters/cell_habits.cpp
   filters/filter_columns.cpp
   filters/value_expression.cpp

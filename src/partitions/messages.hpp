@@ -14,7 +14,7 @@ namespace lpexplain {
 
 LPX_FIELDS(FormatOptions, decimal, date_order, missing, default_missing, keep_codes, short_times)
 LPX_FIELDS(CellType, type, storage)
-LPX_FIELDS(ColumnOrigin, pandas, numbers)
+LPX_FIELDS(ColumnOrigin, pandas, numbers, zone)
 LPX_FIELDS(CategoryCells, values, codes)
 LPX_FIELDS(DetectorSample, values, categories, table_rows, seed)
 LPX_FIELDS(Tally, count, first)
@@ -29,7 +29,7 @@ inline void from_json(const nlohmann::json& json, WordSample& words) {
 }
 
 namespace io {
-LPX_FIELDS(Spelling, decimal, order, dotted_times, compact_dates, unit, minutes, literal, codes)
+LPX_FIELDS(Spelling, decimal, order, dotted_times, compact_dates, unit, minutes, literal, days_in_hours, codes)
 LPX_FIELDS(Field, column, form)
 LPX_FIELDS(CategoryField, column, by_value)
 LPX_FIELDS(Fields, numbers, categories)

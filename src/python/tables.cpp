@@ -74,6 +74,11 @@ FrameColumn reached_by(FrameColumn column, const std::string& pandas) {
   return column;
 }
 
+FrameColumn in_zone(FrameColumn column, const std::string& zone) {
+  column.origin.zone = zone;
+  return column;
+}
+
 Frame make_frame(std::size_t rows, const std::vector<std::string>& names,
                  std::vector<FrameColumn> columns) {
   for (std::size_t k = 0; k < columns.size(); ++k) columns[k].name = names.at(k);
@@ -175,6 +180,7 @@ void bind_tables(nb::module_& module) {
   module.def("category_column", category_column);
   module.def("masked_column", masked_column);
   module.def("reached_by", reached_by);
+  module.def("in_zone", in_zone);
   module.def("arrow_column", [](const nb::capsule& schema, const nb::capsule& array) {
     return io::arrow_column(in_capsule<ArrowSchema>(schema, "arrow_schema"),
                             in_capsule<ArrowArray>(array, "arrow_array"));

@@ -53,10 +53,27 @@ TEST(Codes, ADoubtfulNumberStaysAndTheWarningNamesTheOption) {
     EXPECT_EQ(reading.columns[0][3], std::stod(a));
     EXPECT_THAT(reading.warnings, HasSubstr(fmt::format("--missing {}.", a)));
   }
-  EXPECT_EQ(read_bytes(gauges_with("", "") + "9999,41,0.5\n").columns[0].back(), 9999);
+  EXPECT_EQ(read_bytes(gauges_with("", "") + "65535,41,0.5\n").columns[0].back(), 65535);
   EXPECT_EQ(read_bytes(gauges_with("", "") + "-50,-50,0.5\n").columns[0].back(), -50);
   const std::string prices = repeated("4.99\n9.99\n19.99\n49.99\n999.99\n", 10);
   EXPECT_EQ(read_bytes("price\n" + prices).columns[0].back(), 999.99);
+}
+
+TEST(Codes, ALoneRunOfNinesIsOneIfItDwarfsTheRest) {
+  const Reading reading = read_bytes(gauges_with("", "") + "9999,41,0.5\n");
+  EXPECT_EQ(reading.columns[0].back(), gap);
+  EXPECT_THAT(reading.warnings, HasSubstr("1 cell of a."));
+  EXPECT_EQ(read_bytes("a\n" + repeated("100\n120\n150\n170\n", 9) + "999\n").columns[0].back(), 999);
+}
+
+TEST(Codes, TheOnlyNegativeOfOneWideColumnIsOne) {
+  const std::string wide = "a\n" + repeated("600\n900\n1500\n2000\n", 9);
+  EXPECT_EQ(read_bytes(wide + "-200\n-200\n").columns[0].back(), gap);
+  EXPECT_EQ(read_bytes(wide + "-99\n").columns[0].back(), gap);
+  const Reading once = read_bytes(wide + "-200\n");
+  EXPECT_EQ(once.columns[0].back(), -200);
+  EXPECT_THAT(once.warnings, HasSubstr("--missing -200"));
+  EXPECT_EQ(read_bytes(wide + "-35\n-200\n-200\n").columns[0].back(), -200);
 }
 
 TEST(Codes, FlagsFloorsAndRealExtremesAreNone) {

@@ -44,6 +44,44 @@ TEST(Rows, ThoseNamedAsTotalsAreSuchIfTheyAddUp) {
   EXPECT_EQ(numbers(repeated("x,1\n", 300) + "All,5\nAll,6\n").back(), 6);
 }
 
+/// Rows "sK,1+K%3,10+K%2", whose sums are 2 and 10.5 a row.
+std::string site_rows(int count) {
+  std::string rows;
+  for (int k = 0; k < count; ++k) rows += fmt::format("s{},{},{}\n", k % 4, 1 + k % 3, 10 + k % 2);
+  return rows;
+}
+
+TEST(Rows, ALastOneThatIsTheSumOfTheOthersIsNoRowUnderAnyName) {
+  for (const int count : {12, 60'000}) {
+    for (const char* name : {"", "Yhteensä"}) {
+      const Reading reading = read_bytes(fmt::format("site,a,b\n{},,\n{},{},{}\n", site_rows(count),
+                                                     name, 2 * count, 10.5 * count));
+      EXPECT_EQ(reading.info.rows, count);
+      EXPECT_THAT(reading.notes, HasSubstr(fmt::format("Line {} is the sum", count + 3)));
+    }
+  }
+  // The other column has its mean.
+  EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + ",24,10.5\n").info.rows, 12);
+}
+
+TEST(Rows, AFirstOneThatIsTheSumOfTheOthersKeepsItsNumber) {
+  for (const char* name : {"Total", "World", ""}) {
+    const Reading reading = read_bytes(fmt::format("site,a,b\n{},600,3150\n{}", name, site_rows(300)));
+    EXPECT_THAT(reading.info.empty_rows, ElementsAre(0)) << name;
+    EXPECT_EQ(reading.columns[0][0], gap);
+    EXPECT_EQ(reading.columns[0][1], 1);
+  }
+}
+
+TEST(Rows, AWildOneAtEitherEndIsData) {
+  EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + ",25,130\n").columns[0].back(), 25);
+  EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + "s1,24,11\n").columns[0].back(), 24);
+  EXPECT_EQ(read_bytes("site,a,b\ns1,900,9000\n" + site_rows(12)).columns[0].front(), 900);
+  std::string doubling = "bytes\n";
+  for (int k = 0; k < 20; ++k) doubling += fmt::format("{}\n", 1 << k);
+  EXPECT_EQ(read_bytes(doubling).info.rows, 20);
+}
+
 TEST(Rows, ASecondHeaderThatDiffersIsRefused) {
   const std::string first = "a,b,c\n" + repeated("1,50,7\n", 9);
   EXPECT_THAT(refusal(first + "b,a,c\n50,1,7\n"), HasSubstr("line 11 is a second header"));
@@ -71,6 +109,26 @@ TEST(Names, OfSeveralLevelsAreJoinedWhereOneIsNotEnough) {
       (Strings{"Close A", "Close B", "Low A", "Low B"}));
   EXPECT_EQ(read_bytes(",In,,Out,\nday,temp,flow,temp,flow\n" + days).info.features,
             (Strings{"In temp", "In flow", "Out temp", "Out flow"}));
+}
+
+TEST(Names, OfSeveralLevelsAreReadAsPandasWritesThem) {
+  const auto names = [](const std::string& header, const std::string& index = "") {
+    std::string text = header;
+    for (int k = 0; k < 12; ++k) text += fmt::format("{}{}.5,7,{},3\n", index, k % 3, k % 5);
+    const TableInfo info = read_bytes(text).info;
+    EXPECT_EQ(info.rows, 12) << header;
+    Strings all = info.categories;
+    all.insert(all.end(), info.features.begin(), info.features.end());
+    return fmt::to_string(fmt::join(all, "|"));
+  };
+  EXPECT_EQ(names(",in,in,out,out\n,a,b,c,d\nsite,,,,\n", "x,"), "site|a|b|c|d");
+  EXPECT_EQ(names(",,in,in,in,in\n,,a,b,c,d\nsite,kind,,,,\n", "x,y,"), "site|kind|a|b|c|d");
+  EXPECT_EQ(names("in,in,in,load\na,b,c,\n"), "a|b|c|load");
+  EXPECT_EQ(names("in,in,out,out\n2023,2024,2023,2024\n"), "in 2023|in 2024|out 2023|out 2024");
+  EXPECT_EQ(names(",in,in,out,out\nmonth,1,2,1,2\nsite,,,,\n", "x,"), "site|in 1|in 2|out 1|out 2");
+  EXPECT_EQ(names("v,v,w,w\np,p,p,q\nlo,hi,lo,lo\n"), "v p lo|v p hi|w p|w q");
+  // Under names that merely repeat, a row like the others is data.
+  EXPECT_EQ(read_bytes("a,a\n1,2\n" + repeated("0,5\n3,1\n", 6)).info.rows, 13);
 }
 
 TEST(Names, OneTooFewAreRefusedUnlessRowsHaveNames) {

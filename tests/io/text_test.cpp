@@ -139,6 +139,14 @@ TEST(Text, LettersSurviveTheirEncoding) {
       "温度");
 }
 
+TEST(Text, EncodingsMayBeNamedAsInPython) {
+  for (const auto& [encoding, bytes] : {std::pair{"latin-1", "\xE9"}, {"Latin_1", "\xE9"},
+                                        {"cp1252", "\xE9"}, {"iso8859_15", "\xE9"}, {"mac_roman", "\x8E"},
+                                        {"utf_8", "é"}, {"utf-8-sig", "é"}}) {
+    EXPECT_EQ(read_bytes(fmt::format("{},b\n1,2\n", bytes), {.format = {.encoding = encoding}}).info.features[0], "é") << encoding;
+  }
+}
+
 TEST(Text, AnEncodingIsNeverGuessed) {
   EXPECT_THAT(refusal("a\xF1o,b\n1,2\n"),
               AllOf(HasSubstr("line 1 "), HasSubstr("--encoding windows-1252")));

@@ -1,4 +1,5 @@
 import io
+import pickle
 
 import lpexplain
 import numpy as np
@@ -68,6 +69,19 @@ def test_mixed_columns_in_any_form_and_in_parts(pumps):
     np.testing.assert_allclose(parts.partial_fit(X[5:], y[5:]).predict_proba(X), expected)
     wine, kinds = load_wine(return_X_y=True)
     assert lpexplain.NaiveBayes().fit(wine, kinds + 9).score(wine, kinds + 9) > 0.95
+
+
+def test_naive_bayes_remembers_codes_for_missing():
+    y = np.arange(200) % 2
+    X = np.column_stack([10 + 8 * y + np.arange(200) % 5, np.arange(200) % 7]).astype(float)
+    X[::25, 0] = np.nan
+    coded = np.nan_to_num(X, nan=-999)
+    with pytest.warns(UserWarning, match="-999 looks like a code.*keep_codes=True"):
+        model = pickle.loads(pickle.dumps(lpexplain.NaiveBayes().fit(coded, y)))
+    expected = lpexplain.NaiveBayes().fit(X, y).predict_proba(X)
+    assert model.predict_proba(coded) == pytest.approx(expected)
+    assert model.predict_proba(coded[:1]) == pytest.approx(expected[:1])
+    assert lpexplain.NaiveBayes(keep_codes=True).fit(coded, y).score(coded, y) < 0.7
 
 
 def test_codes_can_be_categories():

@@ -38,6 +38,19 @@ def test_parquet_and_arrow_files_give_the_json_of_their_csv(plant, plant_csv, tm
         assert without_places(lpexplain.explain(path, **options)) == expected, path.name
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "int32", "timedelta64[s]"])
+def test_narrow_integers_and_durations_give_the_rule_of_their_csv(dtype, tmp_path):
+    odd = np.arange(300) % 30 == 0
+    values = (np.arange(300) * 7 % 23 + 100 * odd) * (1000 if dtype == "int32" else 1)
+    frame = pd.DataFrame({"load": values.astype(dtype), "outlier": odd})
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    frame.to_parquet(tmp_path / "t.parquet")
+    text, typed = (without_places(lpexplain.explain(tmp_path / f)) for f in ("t.csv", "t.parquet"))
+    if dtype.startswith("time"):  # pandas reads them from CSV as text, so their filters differ.
+        text, typed = ([found["outliers"], found["groups"][0]["reason"]] for found in (text, typed))
+    assert text == typed
+
+
 def test_a_folder_of_parquet_files_has_its_keys_as_columns(pumps, tmp_path):
     pumps.to_parquet(tmp_path, partition_cols=["shift"])
     result = lpexplain.explain(str(tmp_path), describe="shift")

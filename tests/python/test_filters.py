@@ -92,6 +92,8 @@ CELLS = {
     ],
     "laps": lambda values, _: [f"{value:.0f}:{value * 10 % 10:02.0f}" for value in values],
     "long hours": lambda values, _: [f"{v:.0f}:{v * 10 % 10:02.0f}:30" for v in values],
+    "pandas' durations": lambda values, _: [str(pd.Timedelta(hours=v - 45)) for v in values],
+    "Python's durations": lambda values, _: [str(datetime.timedelta(hours=45 - v)) for v in values],
     "padded numbers": with_some(spelled(" {} "), " ", " NA"),
     "strays": with_some(spelled("{}"), "oops", "?", "NaN", ""),
     "missing numbers": lacking(spelled("{}"), "?"),
@@ -228,6 +230,41 @@ def test_filters_read_dates_that_are_asked_for(simple, pattern):
     days = pd.to_timedelta(np.arange(ROWS) * 7 % 40 + 90 * odd, unit="D")
     frame["due"] = (pd.Timestamp("2026-01-01 10:30") + days).strftime(pattern)
     check_filters(explained(frame, odd, features=["due", "heat"]), frame, odd)
+
+
+def due_near_midnight(simple, zone):
+    """The outliers are due a few hours later, so a filter in another zone miscounts."""
+    frame, odd = simple
+    hours = pd.to_timedelta(np.arange(ROWS) % 3 + 6 * odd, unit="h")
+    frame["due"] = (pd.Timestamp("2026-01-01 20:00") + hours).tz_localize(zone)
+    return frame[["due", "heat"]], odd
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "dateutil/America/Chicago", "-07:30"])
+@pytest.mark.parametrize("backend", ["numpy_nullable", "pyarrow"])
+def test_filters_read_a_zoned_timestamp_by_its_wall_clock(simple, zone, backend):
+    frame, odd = due_near_midnight(simple, zone)
+    frame = frame.convert_dtypes(dtype_backend=backend)
+    check_filters(explained(frame, odd, features=["due", "heat"]), frame, odd)
+
+
+def test_sql_reads_a_files_offsets_whether_as_text_or_as_instants(simple, tmp_path):
+    frame, odd = due_near_midnight(simple, "-07:30")
+    frame.to_csv(path := tmp_path / "table.csv", index=False)
+    result = explained(path, odd, features=["due", "heat"])
+    check_filters(result, pd.read_csv(path), odd)
+    rule = result.groups[0].rule
+    found = duckdb.read_csv(str(path)).filter(rule["sql"])
+    assert len(found) == rule["matches"] + rule["ordinary_matches"]
+
+
+def test_the_pandas_filter_reaches_a_file_with_two_header_rows(tmp_path):
+    frame, odd, _ = awkward_table("infinite", ["a", "b"], np.random.default_rng(0))
+    frame.columns = pd.MultiIndex.from_tuples([("in", "a"), ("in", "b"), ("out", "a")])
+    frame.rename_axis("reading").to_csv(path := tmp_path / "table.csv")
+    rule = explained(path, odd).groups[0].rule
+    df = pd.read_csv(path, header=[0, 1], index_col=0)
+    assert len(eval(rule["pandas"], {"df": df})) == rule["matches"] + rule["ordinary_matches"]
 
 
 def test_a_filter_for_missing_cells_passes_no_row_of_bare_commas(tmp_path):

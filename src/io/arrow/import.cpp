@@ -200,7 +200,7 @@ FrameColumn column_of(const ArrowSchema& schema, const ArrowArray& array, std::i
     const FrameColumn values = column_of(*schema.dictionary, *array.dictionary, 0, owner);
     column.type = values.type == CellType::text ? CellType::category : values.type;
     column.cells = coded_cells(column.cells, values.cells);
-    column.origin.numbers = ColumnOrigin::Numbers::other;
+    column.origin = {.numbers = ColumnOrigin::Numbers::other, .zone = values.origin.zone};
   }
   column.name = field_name(schema);
   return column;

@@ -72,6 +72,33 @@ std::optional<std::string> marked_encoding(const Bytes& bytes) {
   return std::nullopt;
 }
 
+/// iconv's name for an encoding that may be spelled as in Python.
+std::string iconv_name(const std::string& name) {
+  constexpr auto aliases = std::to_array<std::pair<std::string_view, const char*>>({
+      {"", "UTF-8"},
+      {"utf8", "UTF-8"},
+      {"utf-8", "UTF-8"},
+      {"utf-8-sig", "UTF-8"},
+      {"utf-16-le", "UTF-16LE"},
+      {"utf-16-be", "UTF-16BE"},
+      {"utf-32-le", "UTF-32LE"},
+      {"utf-32-be", "UTF-32BE"},
+      {"latin", "latin1"},
+      {"latin-1", "latin1"},
+      {"latin-2", "latin2"},
+      {"macroman", "macintosh"},
+      {"mac-roman", "macintosh"},
+  });
+  // A few of iconv's own names have an underscore, and it lists those in capitals.
+  std::string python = to_lower(name);
+  const bool is_lower_case = python == name;
+  std::ranges::replace(python, '_', '-');
+  for (const auto& [alias, known] : aliases) {
+    if (python == alias) return known;
+  }
+  return is_lower_case ? python : name;
+}
+
 /// The line that follows `text`'s first `length` bytes.
 RowNumber line_after(const Bytes& text, std::uint64_t length) {
   RowNumber line = 1;
@@ -143,7 +170,7 @@ Bytes to_utf8(const Bytes& raw, const std::string& encoding, const Context& cont
 }  // namespace
 
 Text decode(Bytes raw, const std::string& encoding, const Context& context) {
-  const std::string name = marked_encoding(raw).value_or(encoding.empty() ? "UTF-8" : encoding);
+  const std::string name = marked_encoding(raw).value_or(iconv_name(encoding));
   const bool converts = !same_letters(name, "UTF-8");
   Text text{converts ? to_utf8(raw, name, context) : std::move(raw)};
   text.chunks = index_chunks(text.bytes, context);

@@ -38,9 +38,11 @@ enum class Clue : std::uint8_t {
   over_a_day,      ///< 47:10, or 1:23.4: no time of day
   early_time,      ///< 1:16:19, under ten hours
   late_time,       ///< 18:30:00, or 6:30 pm
+  pandas_days,     ///< 2 days 03:10:00
+  python_days,     ///< 2 days, 3:10:00
   code,            ///< A number among Spelling::codes
 };
-constexpr std::size_t clue_count = 14;
+constexpr std::size_t clue_count = 16;
 
 struct Cell {
   CellForm form = CellForm::word;
@@ -60,6 +62,7 @@ struct Spelling {
   bool decimal_in_doubt = false;  ///< Every number with a mark must give its clue.
   bool minutes = false;           ///< 47:10 is minutes and seconds, and times are in minutes.
   bool literal = false;           ///< NA and the like are words, unless an option names them.
+  bool days_in_hours = false;     ///< 2 days 03:10:00 is hours, like the times beside it.
   std::vector<double> codes;      ///< Numbers that mean no value here, though no option says so.
 
   /// The mark of the numbers that need no clue; or '\0', which no number has.
@@ -81,7 +84,7 @@ std::optional<Cell> read_number(std::string_view text, char decimal);
 /// What the points and commas of an unsigned number show.
 Clue decimal_clue(std::string_view text);
 
-/// Reads a date, a time of day, or both.
+/// Reads a date, a time of day, both, or a duration.
 std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling);
 
 /// As 2024-03-10 does, and no number.

@@ -185,6 +185,34 @@ std::optional<Cell> read_date(std::string_view text, const Spelling& spelling) {
   return date;
 }
 
+/// pandas writes every cell as "0 days 20:08:48", and these are seconds, as in its frame. Python
+/// writes "1 day, 3:10:00" beside a plain 3:10:00, so these are hours. A sign is the days' alone.
+std::optional<Cell> read_duration(std::string_view text, const Spelling& spelling) {
+  MomentScanner scanner(text);
+  const double sign = scanner.take("-") != '\0' ? -1 : 1;
+  const Digits days = scanner.digits();
+  if (days.length == 0 || scanner.take(" ") == '\0') return std::nullopt;
+  if (const std::string_view word = scanner.letters(); word != "day" && word != "days")
+    return std::nullopt;
+  const bool by_python = scanner.take(",") != '\0';
+  scanner.skip(" +");
+  std::array<Digits, 3> parts;
+  for (Digits& part : parts) {
+    if (&part != parts.data() && scanner.take(":") == '\0') return std::nullopt;
+    part = scanner.digits();
+    if (!part.is_short() || part.value > 59) return std::nullopt;
+  }
+  // Whole nanoseconds round just once, as they do on their way from a frame.
+  const long double nanoseconds = std::round(scan_fraction(scanner) * 1e9);
+  if (!scanner.done()) return std::nullopt;
+  const double whole =
+      sign * days.value * 86'400 + parts[0].value * 3600 + parts[1].value * 60 + parts[2].value;
+  const double seconds = static_cast<double>(whole * 1e9L + nanoseconds) / 1e9;
+  const Clue clue = by_python ? Clue::python_days : Clue::pandas_days;
+  if (!by_python && !spelling.days_in_hours) return Cell{CellForm::number, seconds, clue};
+  return Cell{CellForm::time, seconds / (spelling.minutes ? 60 : 3600), clue};
+}
+
 }  // namespace
 
 double read_plain_date(std::string_view text) {
@@ -216,7 +244,7 @@ std::optional<Cell> read_moment(std::string_view text, const Spelling& spelling)
   if (date && !spelling.dotted_times) return date;
   MomentScanner scanner(text.substr(negative ? 1 : 0));
   std::optional<Cell> time = scan_time(scanner, true);
-  if (!time) return date;
+  if (!time) return date ? date : read_duration(text, spelling);
   if (spelling.minutes && (time->clue == Clue::early_time || time->clue == Clue::late_time))
     time->value *= 60;
   if (negative) time->value = -time->value;

@@ -10,6 +10,7 @@
 #include "io/cells/simd.hpp"
 #include "io/csv/footers.hpp"
 #include "io/csv/layout.hpp"
+#include "io/csv/sum_rows.hpp"
 #include "io/formats.hpp"
 #include "io/source/limits.hpp"
 #include "io/source/message.hpp"
@@ -140,6 +141,13 @@ class DelimitedSource final : public Source {
             .delimiter = layout_.dialect.delimiter};
     for (std::size_t k = 0; k < std::min(info.columns.size(), layout_.written.size()); ++k)
       info.columns[k].written = layout_.written[k];
+    for (std::size_t k = 0; k < std::min(info.columns.size(), layout_.in_pandas.size()); ++k)
+      info.columns[k].origin.pandas = layout_.in_pandas[k];
+    if (layout_.may_have_sums) sums_ = find_sum_rows(*this, layout_.decimal, context);
+    if (const RowNumber line = std::max(sums_.first, sums_.last); line != 0) {
+      info.notes.push_back({Note::Level::info,
+          fmt::format("Line {} is the sum of the other rows, and is passed over.", line)});
+    }
   }
 
   void read(std::size_t index, Block& block) const override {
@@ -192,6 +200,8 @@ class DelimitedSource final : public Source {
 
   /// Rows are numbered as in pandas, which passes over blank lines but not over bare commas.
   RowKind kind_of(const SplitRow& row, Cells cells, Quirks& quirks) const {
+    if (row.line == sums_.first) return RowKind::empty;
+    if (sums_.last != 0 && row.line > sums_.above_last) return RowKind::none;
     if (all_empty(cells)) {
       const bool blank = cells.size() <= 1 && trim(row.text).empty() && !layout_.is_sheet;
       return blank ? RowKind::none : RowKind::empty;
@@ -271,6 +281,7 @@ class DelimitedSource final : public Source {
   Bytes bytes_;
   Layout layout_;
   HeaderWatch header_;
+  SumRows sums_;
 };
 
 }  // namespace

@@ -69,7 +69,10 @@ class HeadingFinder {
   [[nodiscard]] Heading find(std::optional<bool> has_header) const {
     Heading heading = find_rows(has_header);
     heading.has_values = !value_columns_.empty();
-    if (heading.header) take_names(*heading.header, heading);
+    if (heading.header) {
+      take_lower_rows(*heading.header, heading);
+      take_names(*heading.header, heading);
+    }
     return heading;
   }
 
@@ -81,8 +84,7 @@ class HeadingFinder {
     if (has_header != false) {
       if (const auto header = best_header_above(solid)) {
         std::size_t first_data = *header + 1;
-        while (first_data < solid && holds_units(first_data)) ++first_data;
-        if (first_data > *header + 1 && first_data < solid && names_index(first_data)) ++first_data;
+        while (first_data < solid && holds_units(first_data) && !(first_data > *header + 1 && names_index(first_data, *header))) ++first_data;
         return {header, first_data};
       }
     }
@@ -94,32 +96,95 @@ class HeadingFinder {
     return names ? Heading{first, first + 1} : Heading{std::nullopt, first};
   }
 
-  void take_names(std::size_t header, Heading& heading) const {
-    const std::vector<std::string>& own = heading.names = rows_[header].cells;
-    const auto try_level = [&](std::size_t row) {
-      std::vector<std::string> joined = join_levels(
-          rows_[std::min(row, header)].cells, rows_[std::max(row, header)].cells, row < header);
-      if (distinct_names(joined) <= distinct_names(own)) return false;
-      heading.names = std::move(joined);
-      heading.helpers.push_back(row);
-      return true;
-    };
-    const bool has_groups_above =
-        header > 0 && rows_[header - 1].split.line + 1 == rows_[header].split.line &&
-        distinct_names(rows_[header - 1].cells) > 1 && make_up(header - 1).values.empty() &&
-        rows_[header - 1].cells.size() <= width_ && !is_comment(header - 1);
-    const bool repeats = distinct_names(own) < rows_[header].filled();
-    if (!(repeats && has_groups_above && try_level(header - 1)) && header + 1 < heading.first_data)
-      try_level(header + 1);
-    if (const std::size_t last = heading.first_data - 1; last > header + 1 && names_index(last)) {
-      heading.names.front() = rows_[last].cells.front();
-      heading.helpers.push_back(last);
+  /// Moves the start of the data past the further rows of a header of several levels.
+  void take_lower_rows(std::size_t header, Heading& heading) const {
+    std::size_t& next = heading.first_data;
+    if (next == header + 1 && is_numbered_level(next)) ++next;
+    const bool has_levels = next > header + 1 || (has_groups_above(header) && spans(header - 1));
+    if (has_levels && next + 1 < rows_.size() && names_index(next, header)) {
+      heading.index_names = next;
+      ++next;
     }
   }
 
-  /// Below a header of several rows, pandas gives the name of its index a row of its own.
-  [[nodiscard]] bool names_index(std::size_t row) const {
-    return rows_[row].extent() == 1 && width_ > 1 && make_up(row).values.empty() && !recurs(row);
+  void take_names(std::size_t header, Heading& heading) const {
+    std::vector<std::string>& names = heading.names = rows_[header].cells;
+    const auto try_level = [&](std::size_t row) {
+      std::vector<std::string> joined = row < header ? join_levels(rows_[row].cells, names, true)
+                                                     : join_levels(names, rows_[row].cells, false);
+      if (distinct_names(joined) <= distinct_names(names)) return;
+      names = std::move(joined);
+      heading.helpers.push_back(row);
+    };
+    const auto repeats = [&] { return distinct_names(names) < HeadRow{{}, names}.filled(); };
+    heading.top_level = header;
+    for (std::size_t& top = heading.top_level; has_groups_above(top) && (repeats() || spans(top - 1));)
+      try_level(--top);
+    const bool completed = !heading.helpers.empty();
+    for (std::size_t row = header + 1; row < heading.index_names.value_or(heading.first_data); ++row) {
+      if (repeats() || (row == header + 1 && !completed)) try_level(row);
+    }
+    if (heading.index_names) {
+      const HeadRow& index = rows_[*heading.index_names];
+      names.resize(std::max(names.size(), index.extent()));
+      std::copy_n(index.cells.begin(), index.extent(), names.begin());
+      heading.helpers.push_back(*heading.index_names);
+    }
+  }
+
+  /// Whether the row has a name over two columns, as pandas writes a group's.
+  [[nodiscard]] bool spans(std::size_t row) const {
+    const auto same = [](const std::string& a, const std::string& b) { return !a.empty() && a == b; };
+    return std::ranges::adjacent_find(rows_[row].cells, same) != rows_[row].cells.end();
+  }
+
+  [[nodiscard]] bool has_groups_above(std::size_t row) const {
+    if (row == 0) return false;
+    const HeadRow& above = rows_[row - 1];
+    return above.split.line + 1 == rows_[row].split.line &&
+           (distinct_names(above.cells) > 1 || spans(row - 1)) && make_up(row - 1).values.empty() &&
+           above.cells.size() <= width_ && !is_comment(row - 1);
+  }
+
+  /// Years or dates that tell apart the columns of one name, as under a pivot table's "sales".
+  [[nodiscard]] bool is_numbered_level(std::size_t row) const {
+    constexpr std::size_t fewest_to_compare = 5;
+    if (row + fewest_to_compare >= rows_.size() || !spans(row - 1)) return false;
+    const std::vector<std::string>&groups = rows_[row - 1].cells, &cells = rows_[row].cells;
+    if (cells.size() != groups.size()) return false;
+    bool unlike_data = true;
+    for (std::size_t k = 1; k < cells.size(); ++k) {
+      if (groups[k].empty() || groups[k] != groups[k - 1]) continue;
+      const Cell left = reader_.read(cells[k - 1], {}), cell = reader_.read(cells[k], {});
+      if (!(cell.value > left.value) || !is_whole(cell.value) || !is_whole(left.value)) return false;
+      unlike_data &= is_unlike_later_cells(row, k - 1) && is_unlike_later_cells(row, k);
+    }
+    const bool lacks_index = groups.front().empty() && cells.front().empty() &&
+                             !rows_.back().cells.front().empty();
+    return unlike_data || lacks_index || names_index(row + 1, row);
+  }
+
+  /// Of another form, or further from their range than that is wide.
+  [[nodiscard]] bool is_unlike_later_cells(std::size_t row, std::size_t column) const {
+    const Cell own = reader_.read(rows_[row].cells[column], {});
+    double low = HUGE_VAL, high = -HUGE_VAL;
+    for (const HeadRow& later : rows_.subspan(row + 1)) {
+      const Cell cell = column < later.cells.size() ? reader_.read(later.cells[column], {}) : Cell{};
+      if (cell.form != own.form) continue;
+      low = std::min(low, cell.value);
+      high = std::max(high, cell.value);
+    }
+    return low > high || std::max(low - own.value, own.value - high) > high - low;
+  }
+
+  /// Below a header of several rows, pandas gives the names of its index a row of their own.
+  [[nodiscard]] bool names_index(std::size_t row, std::size_t header) const {
+    const HeadRow& names = rows_[row];
+    const std::size_t levels = names.extent();
+    for (std::size_t k = 1; k < std::min(levels, rows_[header].cells.size()); ++k) {
+      if (!rows_[header].cells[k].empty()) return false;
+    }
+    return levels < width_ && make_up(row).values.empty() && !recurs(row);
   }
 
   /// "# of orders" may start a header, which is as wide as the table.

@@ -39,6 +39,8 @@ struct Heading {
   /// Those of the header, made whole from the rows beside it.
   std::vector<std::string> names;
   std::vector<std::size_t> helpers;  ///< Such rows.
+  std::size_t top_level = 0;  ///< The header, or the first row of groups above it.
+  std::optional<std::size_t> index_names;  ///< A last row that names just the first columns.
   bool has_values = false;           ///< Some column holds numbers or dates.
 };
 

@@ -20,7 +20,8 @@ namespace {
 double delimiter_merit(std::span<const HeadRow> rows, const CellReader& reader) {
   constexpr std::size_t rows_read = 8;
   const std::span<const HeadRow> body = rows.last((rows.size() + 1) / 2);
-  if (usual_width(body).first < 2) return 0;
+  // The spaces of "2 days 03:10:00" part no cells.
+  if (usual_width(body).first < 2 || reader.read(body.back().split.text, {}).clue == Clue::pandas_days) return 0;
   double cells = 0;
   double words = 0;
   for (const HeadRow& row : body.last(std::min(body.size(), rows_read))) {
@@ -127,6 +128,7 @@ Layout find_layout(const Text& text, const FormatOptions& options,
   Layout layout{.begin = text.start,
                 .end = text.bytes.size(),
                 .is_sheet = sheet_width.has_value(),
+                .may_have_sums = true,
                 .notes = text.notes};
   Dialect& dialect = layout.dialect;
   for_each_line(text.bytes, text.start, [&](std::string_view line, RowNumber number) {
@@ -142,6 +144,7 @@ Layout find_layout(const Text& text, const FormatOptions& options,
   dialect.delimiter =
       options.delimiter ? *options.delimiter : find_delimiter(head, dialect, reader);
   if (!options.quote) dialect.quote = find_quote(head, dialect);
+  layout.decimal = options.decimal.value_or(dialect.delimiter == ';' ? ',' : '.');
   dialect.backslashes = escapes_with_backslashes(text, dialect);
   const std::vector<HeadRow> rows = split_head(head, dialect, layout.first_line);
   if (rows.empty()) refuse("it is empty");
@@ -151,6 +154,7 @@ Layout find_layout(const Text& text, const FormatOptions& options,
   layout.has_values = heading.has_values;
   if (heading.header) {
     take_names(rows[*heading.header], heading.names, data, options, layout);
+    if (!layout.is_sheet && !heading.helpers.empty()) layout.in_pandas = pandas_levels(rows, heading);
   } else {
     layout.names.resize(layout.full_row = usual_width(data).first);
   }

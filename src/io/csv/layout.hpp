@@ -18,6 +18,7 @@ struct Layout {
   Dialect dialect;
   std::vector<std::string> names;    ///< One for each column; empty where the file gives none.
   std::vector<std::string> written;  ///< The header's cells as they stand there; or none.
+  std::vector<std::string> in_pandas;  ///< As ColumnOrigin::pandas; or none.
   std::size_t full_row = 0;          ///< A row with fewer cells is short.
   std::uint64_t begin = 0;           ///< Of the data rows.
   std::uint64_t end = 0;
@@ -27,6 +28,8 @@ struct Layout {
   bool has_values = false;  ///< Some column holds numbers, so a row of words stands out.
   bool has_totals = false;  ///< Rows that are named as totals are such.
   bool is_sheet = false;    ///< A blank line is an empty row, and keeps its number.
+  char decimal = '.';  ///< The likelier mark, before any column is read.
+  bool may_have_sums = false;  ///< Its first or its last row may be the sum of the others.
   std::vector<Note> notes;
 };
 

@@ -1,5 +1,7 @@
 #include "io/csv/names.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -7,6 +9,7 @@
 #include "base/number_text.hpp"
 #include "data/column_names.hpp"
 #include "data/doubt.hpp"
+#include "data/rule_text.hpp"
 #include "io/source/message.hpp"
 
 namespace lpexplain::io {
@@ -113,6 +116,25 @@ void take_names(const HeadRow& header, std::vector<std::string> names,
   }
   layout.full_row = HeadRow{{}, names}.extent();
   layout.names = std::move(names);
+}
+
+std::vector<std::string> pandas_levels(std::span<const HeadRow> rows, const Heading& heading) {
+  const auto levels = rows.first(heading.index_names.value_or(heading.first_data)).subspan(heading.top_level);
+  std::vector<std::string> columns;
+  for (std::size_t k = 0; k < heading.names.size(); ++k) {
+    if (heading.index_names && k < rows[*heading.index_names].extent()) {
+      columns.push_back(fmt::format("df.index.get_level_values({}).to_series(index=df.index)", k));
+      continue;
+    }
+    std::vector<std::string> parts;
+    for (const HeadRow& level : levels) {
+      const bool named = k < level.cells.size() && !level.cells[k].empty();
+      parts.push_back(python_string(
+          named ? level.cells[k] : fmt::format("Unnamed: {}_level_{}", k, parts.size())));
+    }
+    columns.push_back(fmt::format("df[{}]", fmt::join(parts, ", ")));
+  }
+  return columns;
 }
 
 }  // namespace lpexplain::io

@@ -15,4 +15,8 @@ namespace lpexplain::io {
 void take_names(const HeadRow& header, std::vector<std::string> names,
                 std::span<const HeadRow> data, const FormatOptions& options, Layout& layout);
 
+/// How pandas gets each column of a file whose header has several levels, once `read_csv` is told
+/// their lines.
+std::vector<std::string> pandas_levels(std::span<const HeadRow> rows, const Heading& heading);
+
 }  // namespace lpexplain::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <set>
 
 #include "base/lists.hpp"
@@ -31,11 +32,25 @@ std::string plain_form(std::string_view mark, char decimal) {
   return mark == "," && decimal == ',' ? "." : "";
 }
 
+/// Such as "+09:00", of a timestamp that ends with Z, +09, +0900 or that. Else empty.
+std::string offset_of(std::string_view stamp) {
+  const std::size_t time = stamp.find(':');
+  if (time == std::string_view::npos) return {};
+  if (stamp.ends_with('Z') || stamp.ends_with("UTC")) return "+00:00";
+  const std::size_t sign = stamp.find_first_of("+-", time);
+  if (sign == std::string_view::npos) return {};
+  std::string offset(stamp.substr(sign));
+  std::erase(offset, ':');
+  if (offset.size() == 3) offset += "00";
+  return offset.size() == 5 ? offset.insert(3, 1, ':') : "";
+}
+
 class ValueReading {
  public:
   ValueReading(Expression& cells, const TableReader& reader, std::size_t column)
       : cells_(cells),
         reader_(reader),
+        column_(column),
         source_(reader.info().columns[column]),
         profile_(reader.profile(column)),
         habits_(profile_.habits),
@@ -50,10 +65,15 @@ class ValueReading {
     if (stored == durations) {
       cells_.then("{}.dt.total_seconds()", "EXTRACT(EPOCH FROM {})");
       is_float_ = true;
+    } else if (has(Clue::pandas_days)) {
+      as_text();
+      parse_durations();
     } else if (!source_.stored || holds_text(*source_.stored)) {
       parse_numbers();
-    } else if (stored == other || (stored == int32 && is_large)) {
+    } else if (stored == other) {
       make_float();
+    } else if (stored == narrow || (stored == int32 && is_large)) {
+      cells_.then("{}{}", "CAST({} AS DOUBLE)", widen_integers);
     }
     clear_non_values(keeps_codes);
   }
@@ -69,12 +89,12 @@ class ValueReading {
     if (has(Clue::short_time) || has(Clue::over_a_day))
       rewrite(R"(^(-?)(\d+:[\d.]+)$)", spelling_.minutes ? R"(\g<1>0:\2)" : R"(\1\2:00)",
               spelling_.minutes ? R"(\10:\2)" : R"(\1\2:00)");
-    cells_.then(R"((pd.to_timedelta({}, errors="coerce").dt.total_seconds() / {}))",
-                "(EXTRACT(EPOCH FROM TRY_CAST({} AS INTERVAL)) / {})",
-                spelling_.minutes ? 60 : 3600);
+    parse_durations();
+    cells_.then("({} / {})", "({} / {})", spelling_.minutes ? 60 : 3600);
   }
 
   void read_dates() {
+    to_wall_clock_in_sql();
     as_text();
     const bool day_first = spelling_.order == DateOrder::day_first;
     if (has(Clue::day_first) || has(Clue::month_first) || has(Clue::either_order))
@@ -102,6 +122,43 @@ class ValueReading {
   void as_text() {
     cells_.then(R"({}.astype("string"))", "CAST({} AS TEXT)");
     if (is_padded()) cells_.then("{}.str.strip()", "TRIM({})");
+  }
+
+  /// From text to seconds.
+  void parse_durations() {
+    if (has(Clue::pandas_days) || has(Clue::python_days))
+      cells_.sql = fmt::format("REGEXP_REPLACE({}, ', | [+]', ' ')", cells_.sql);
+    cells_.then(R"(pd.to_timedelta({}, errors="coerce").dt.total_seconds())",
+                "EXTRACT(EPOCH FROM TRY_CAST({} AS INTERVAL))");
+  }
+
+  /// The offset that every date of a file's column ends with, if there is one.
+  [[nodiscard]] std::string common_offset() const {
+    std::set<std::string> offsets;
+    std::mutex adding;
+    const auto add = [&](std::size_t, const Block& block, std::size_t row) {
+      std::string room;
+      const BlockView view = block;
+      if (std::isnan(reader_.parser().value(view, row, {column_, CellForm::date}))) return;
+      std::string offset = offset_of(trim_blanks(view.text(row, column_, room)));
+      const std::lock_guard lock(adding);
+      offsets.insert(std::move(offset));
+    };
+    reader_.visit_rows({}, std::array{profile_.of(CellForm::date).first}, add);
+    if (offsets.empty() || offsets.contains("")) return {};
+    reader_.visit_rows({}, count_to<RowNumber>(reader_.rows()), add);
+    return offsets.size() == 1 ? *offsets.begin() : "";
+  }
+
+  /// A database holds a zoned time as an instant, and would show it in its session's zone.
+  void to_wall_clock_in_sql() {
+    const std::string zone = source_.stored ? source_.origin.zone : common_offset();
+    if (zone.empty()) return;
+    const std::string instant = fmt::format("TRY_CAST({} AS TIMESTAMPTZ)", cells_.sql);
+    const bool is_offset = zone.starts_with('+') || zone.starts_with('-');
+    cells_.sql = is_offset ? fmt::format("({} AT TIME ZONE 'UTC') {} INTERVAL {}", instant,
+                                         zone.front(), sql_string(zone.substr(1) + ":00"))
+                           : fmt::format("{} AT TIME ZONE {}", instant, sql_string(zone));
   }
 
   void make_float() {
@@ -184,6 +241,7 @@ class ValueReading {
 
   Expression& cells_;
   const TableReader& reader_;
+  std::size_t column_;
   const SourceColumn& source_;
   const Profile& profile_;
   const CellHabits& habits_;

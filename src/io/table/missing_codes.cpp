@@ -31,6 +31,11 @@ bool is_customary_code(double value) {
   return digits.front() >= '7' && digits.find_first_not_of(digits.front()) == std::string::npos;
 }
 
+/// 999, -99.9 and the like, which hardly any reading hits by chance.
+bool is_all_nines(double value) {
+  return code_text(value).find_first_not_of("-9.") == std::string::npos;
+}
+
 /// A number at or beyond one end of a column, set against the column's other values.
 struct ColumnEnd {
   ColumnEnd(const ColumnProfile& column, double number) : value(number) {
@@ -69,13 +74,15 @@ struct ColumnEnd {
   [[nodiscard]] bool is_proof() const {
     if (value < 0) {
       if (hides_code && is_apart()) return true;
+      // However wide the readings spread, they do not skip from 0 to just this negative.
+      if (varied && has_wrong_sign() && (cells > 1 || is_all_nines(value))) return true;
       return (is_far() && (cells > 1 || has_wrong_sign() || is_beyond(3))) ||
              (low < high && cells > 1 && dwarfs());
     }
-    // A top price, a cap or a lone wild value is real, and may well be all nines.
+    // A top price is real, and may well be all nines. So is a lone wild value that is not.
     const bool prices = code_text(low).ends_with('9') && code_text(high).ends_with('9') &&
                         is_whole(high) == is_whole(value) && is_whole(low) == is_whole(value);
-    return varied && cells > 1 && is_beyond(3) && !prices;
+    return varied && is_beyond(3) && !prices && (cells > 1 || (dwarfs() && is_all_nines(value)));
   }
 
   double value;
@@ -118,8 +125,11 @@ struct Suspect {
     const double value = ends.front().value;
     const std::ptrdiff_t far = count(&ColumnEnd::is_far);
     if (ends.front().hides_code && 100 * most_cells() >= rows) return true;
+    const auto is_lone_negative = [](const ColumnEnd& end) {
+      return end.varied && end.has_wrong_sign();
+    };
+    if (is_customary_code(value)) return far > 0 || std::ranges::any_of(ends, is_lone_negative);
     if (far == 0) return false;
-    if (is_customary_code(value)) return true;
     // Zero is the natural floor of counts and widths, and now and then a distant one.
     if (value == 0 && 2 * far <= std::ssize(ends)) return false;
     return most_cells() > 1 && 100 * most_cells() >= rows && (far > 1 || impossible() > 0);

@@ -52,6 +52,9 @@ void settle_times(const Profile& column, std::optional<ShortTimes> given, Column
   const bool clock = has(Clue::late_time), stopwatch = has(Clue::over_a_day);
   settled.spelling.minutes = mixed && (given ? given == ShortTimes::minutes : stopwatch && !clock);
   if (mixed && !given && clock == stopwatch) settled.open_times = shorter;
+  // PostgreSQL writes the days as pandas does, but only where there are any.
+  settled.spelling.days_in_hours =
+      has(Clue::pandas_days) && (has(Clue::early_time) || has(Clue::late_time));
 }
 
 void settle_order(const Profile& column, const Profile& file, ColumnSpelling& settled) {
@@ -142,7 +145,8 @@ FirstRows read_first_rows(const Source& source, const FormatOptions& options,
 bool reads_differently(const Profile& profile, const Spelling& a, const Spelling& b) {
   return (a.decimal != b.decimal && profile.of(CellForm::number).count > 0) ||
          (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
-         a.dotted_times != b.dotted_times || a.minutes != b.minutes;
+         a.dotted_times != b.dotted_times || a.minutes != b.minutes ||
+ a.days_in_hours != b.days_in_hours;
 }
 
 }  // namespace lpexplain::io

@@ -220,6 +220,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     text, categories, numbers : names or positions of columns, default None
         Take these as bags of words, as categories or as Gaussian. The other columns have the types
         that `explain` gives them, and ids, row counters and dates are left out.
+    keep_codes : bool, default False
+        Take a number such as -999 as a real value. Otherwise the codes for missing that show in
+        learning are missing, then and in every later row.
 
     After `fit`, `columns_` says of each column what it was taken as, or why it was left out.
 
@@ -239,16 +242,20 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         text: Hashable | Iterable[Hashable] | None = None,
         categories: Hashable | Iterable[Hashable] | None = None,
         numbers: Hashable | Iterable[Hashable] | None = None,
+        keep_codes: bool = False,
     ) -> None:
         self.alpha = alpha
         self.var_smoothing = var_smoothing
         self.text = text
         self.categories = categories
         self.numbers = numbers
+        self.keep_codes = keep_codes
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        # Release 0.1 had no `numbers`, and learned from every column.
-        earlier: dict[str, Any] = {"numbers": None}
+        # Release 0.1 had no `numbers`, learned from every column, and kept codes as values.
+        earlier: dict[str, Any] = {"numbers": None, "keep_codes": True}
+        if "classifier_" in state:
+            earlier["_codes"] = []
         if "classifier_" in state and "_positions" not in state:
             earlier["_positions"] = list(range(state["n_features_in_"]))
             earlier["columns_"] = [kind.name for kind in state["classifier_"].types]
@@ -270,7 +277,7 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         frames = self._frames(X, reset=False)
         with running({}) as settings:
-            learned = self.classifier_.log_probabilities(self._positions, frames, settings)
+            learned = self.classifier_.log_probabilities(self._positions, self._codes, frames, settings)
         logs = np.full((len(learned), len(self.classes_)), -np.inf)
         logs[:, [int(position) for position in self.classifier_.classes]] = learned
         return logs
@@ -301,9 +308,12 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 before, positions = new.classifier, new.positions
             else:
                 before, positions = self.classifier_, self._positions
-            self.classifier_: core.Classifier = before.taught(
-                positions, frames, np.searchsorted(known, y), settings
+            codes = [] if reset else self._codes
+            taught, codes = before.taught(
+                positions, frames, np.searchsorted(known, y), codes, not self.keep_codes, settings
             )
+        self.classifier_: core.Classifier = taught
+        self._codes: list[list[float]] = codes
         self._positions: list[int] = positions
         self.classes_: NDArray[Any] = known
         if reset:

@@ -55,7 +55,7 @@ def pandas_column(values: Any) -> core.Column:
     if is_a(dtype, "pandas", "CategoricalDtype"):
         return core.category_column(array.codes, array.categories.tolist())
     if is_a(dtype, "pandas", "DatetimeTZDtype"):
-        return array_column(np.asarray(array.tz_localize(None)))
+        return core.in_zone(array_column(np.asarray(array.tz_localize(None))), _zone_name(dtype.tz))
     if is_a(array, "pandas.arrays", "ArrowExtensionArray"):
         return core.arrow_column(*array.__arrow_array__().combine_chunks().__arrow_c_array__())
     if is_a(array, "pandas.arrays", "IntegerArray", "FloatingArray", "BooleanArray"):
@@ -63,6 +63,15 @@ def pandas_column(values: Any) -> core.Column:
     else:
         filled = np.asarray(array, dtype=dtype.subtype if hasattr(dtype, "fill_value") else object)
     return core.masked_column(array_column(filled), np.asarray(array.isna()))
+
+
+def _zone_name(zone: Any) -> str:
+    """As Arrow spells it: "Europe/Berlin", or "+09:00"."""
+    if (offset := zone.utcoffset(None)) is None:
+        # dateutil knows only the file that a zone came from.
+        return str(getattr(zone, "_filename", zone)).rpartition("zoneinfo/")[2]
+    minutes = round(offset.total_seconds() / 60)
+    return f"{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
 
 
 def index_levels(frame: Any, *, unnamed: bool) -> dict[str, Any]:
