@@ -1,6 +1,4 @@
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-# Static where possible: each shared library adds to every command's start-up.
-find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 
 lpexplain_sources(lpexplain
   bayes_table.cpp
@@ -14,4 +12,3 @@ lpexplain_sources(lpexplain
   tokens.cpp
   unseen_values.cpp)
 target_include_directories(lpexplain SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(lpexplain PRIVATE ${UTF8PROC_LIBRARY})

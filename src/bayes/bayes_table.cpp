@@ -14,9 +14,9 @@
 #include "base/number_text.hpp"
 #include "base/progress.hpp"
 #include "base/threads.hpp"
+#include "base/unicode.hpp"
 #include "bayes/label_reader.hpp"
 #include "bayes/table_pass.hpp"
-#include "bayes/tokens.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/safe_text.hpp"
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <string>
 
+#include "base/unicode.hpp"
 #include "bayes/tokens.hpp"
 #include "data/no_break_space.hpp"
 
@@ -19,6 +20,10 @@ void Multinomial::insert_class(std::size_t position) {
 
 std::uint32_t Multinomial::add_token(std::string_view token) {
   const std::uint32_t id = vocabulary_.find_or_add(token);
+  if (id == tallies_.size() && matches_look_alikes()) {
+    const auto [alike, is_first] = by_plain_form_.emplace(plain_form(token), id);
+    if (!is_first) alike->second = Vocabulary::absent;
+  }
   tallies_.resize(vocabulary_.size());
   return id;
 }
@@ -129,8 +134,17 @@ std::string Multinomial::usual_form(std::string_view token) const {
 }
 
 std::uint32_t Multinomial::id_of(std::string_view token) const {
-  const std::uint32_t id = vocabulary_.find(token);
-  return id != Vocabulary::absent ? id : vocabulary_.find(usual_form(token));
+  std::uint32_t id = vocabulary_.find(token);
+  if (id == Vocabulary::absent) id = vocabulary_.find(usual_form(token));
+  if (id != Vocabulary::absent || !matches_look_alikes()) return id;
+  const auto alike = by_plain_form_.find(plain_form(token));
+  return alike == by_plain_form_.end() ? Vocabulary::absent : alike->second;
+}
+
+bool Multinomial::matches_look_alikes() const {
+  // More values than this are keys, in which letter case may be all that differs.
+  constexpr std::size_t most_values = 1000;
+  return kind_ == ColumnKind::category && vocabulary_.size() <= most_values;
 }
 
 double Multinomial::log_numerator(std::uint64_t count) const {

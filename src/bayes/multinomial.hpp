@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,7 +57,9 @@ class Multinomial {
   /// A category is the same with an accent apart from its letter, a no-break space, or as TRUE
   /// or 1.0.
   [[nodiscard]] std::string usual_form(std::string_view token) const;
+  /// A value that was never learned stands for the one that it alone looks like.
   [[nodiscard]] std::uint32_t id_of(std::string_view token) const;
+  [[nodiscard]] bool matches_look_alikes() const;
   [[nodiscard]] double log_numerator(std::uint64_t count) const;
   [[nodiscard]] double log_denominator(const Class& of_class) const;
   [[nodiscard]] double log_numerator(const Class& of_class, std::uint32_t id) const;
@@ -64,6 +67,7 @@ class Multinomial {
   ColumnKind kind_;
   double alpha_;
   Vocabulary vocabulary_;
+  std::map<std::string, std::uint32_t> by_plain_form_;  ///< Absent where several tokens share one.
   std::vector<Class> classes_;
   std::vector<std::uint32_t> class_of_slot_;
   /// For each token, by slot. Only counts above 0 are held, as most classes lack most words.

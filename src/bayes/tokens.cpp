@@ -4,8 +4,6 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 
 #include "base/ascii.hpp"
 #include "data/booleans.hpp"
@@ -31,16 +29,6 @@ bool is_word_character(utf8proc_int32_t code) {
 // Greek has two small sigmas for one capital, so only one may remain if case is not to matter.
 utf8proc_int32_t lower_case(utf8proc_int32_t code) {
   return code == U'ς' ? static_cast<utf8proc_int32_t>(U'σ') : utf8proc_tolower(code);
-}
-
-/// Text that is not UTF-8 stays as it is.
-std::string normalized(std::string_view text, int options) {
-  std::uint8_t* bytes = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &bytes,
-                   static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
-  const std::unique_ptr<std::uint8_t, void (*)(void*)> owner(bytes, std::free);
-  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
 }
 
 }  // namespace
@@ -74,12 +62,6 @@ void blank_all_but_words(std::string_view text, std::string& words) {
     out += utf8proc_encode_char(code, reinterpret_cast<std::uint8_t*>(out));
   }
   words.resize(out - words.data());
-}
-
-std::string composed(std::string_view text) { return normalized(text, 0); }
-
-std::string plain_form(std::string_view text) {
-  return normalized(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
 }
 
 }  // namespace lpexplain

@@ -17,12 +17,6 @@ std::string_view value_form(std::string_view category);
 /// characters are those of Python's `\w`, so that vocabularies agree with scikit-learn's.
 void blank_all_but_words(std::string_view text, std::string& words);
 
-/// `text` with each letter and its accents as one character (NFC).
-std::string composed(std::string_view text);
-
-/// The same for two texts that differ only in letter case, or in how Unicode encodes their letters.
-std::string plain_form(std::string_view text);
-
 /// Splits the cells of one column that is not numeric.
 class Tokenizer {
  public:

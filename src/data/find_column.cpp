@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "base/unicode.hpp"
 #include "lpexplain/error.hpp"
 #include "lpexplain/table.hpp"
 
@@ -10,7 +11,7 @@ namespace lpexplain {
 namespace {
 
 auto is_spelled_like(std::string_view name) {
-  return [name = trim(name)](const std::string& column) { return same_letters(column, name); };
+  return [name = trim(name)](const std::string& column) { return look_alike(column, name); };
 }
 
 }  // namespace

@@ -139,6 +139,19 @@ TEST(BayesTable, ABooleanIsTheSameInAnyLetterCase) {
   EXPECT_EQ(evaluate_bayes(classifier, lower, "y").accuracy(), 1);
 }
 
+TEST(BayesTable, ALaterTableMayHaveAnotherLetterCase) {
+  const MemoryRecords first({"r\u00E9gion", "y"}, {{"Sud", "a"}, {"\u00CEle", "b"}, {"no", "a"}, {"No", "b"}});
+  const NaiveBayes classifier = train_bayes(first, {.label = "y"}).classifier;
+  const auto predicted = [&](const std::string& name, const std::string& value) {
+    return predicted_csv(classifier, MemoryRecords({name}, {{value}}));
+  };
+  const std::string name = "r\u00E9gion", prior = predicted(name, "unheard of");
+  EXPECT_EQ(predicted("R\u00C9GION", "SUD"), predicted(name, "Sud"));
+  EXPECT_EQ(predicted("re\u0301gion", "\u00EEle"), predicted(name, "\u00CEle"));
+  EXPECT_NE(predicted(name, "SUD"), prior);
+  EXPECT_EQ(predicted(name, "NO"), prior);
+}
+
 TEST(BayesTable, GivesTheSameBytesAtAnyThreadCount) {
   const MemoryRecords tickets(ticket_columns, ticket_rows());
   const auto run = [&](int threads) {

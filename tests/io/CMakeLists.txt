@@ -29,8 +29,6 @@ lpexplain_test(io
     types_test.cpp
   LIBRARIES io_invariants test_command PkgConfig::matio)
 target_compile_definitions(io_test PRIVATE LPEXPLAIN_COMMAND="$<TARGET_FILE:lpexplain_cli>")
-# Its time goes into the library, and it compiles in half the time so.
-target_compile_options(io_test PRIVATE -O1)
 
 option(LPEXPLAIN_FUZZ "Build the fuzzer, with Clang" OFF)
 if(LPEXPLAIN_FUZZ)

@@ -73,6 +73,12 @@ TEST(Rows, AFirstOneThatIsTheSumOfTheOthersKeepsItsNumber) {
   }
 }
 
+TEST(Rows, ATotalMayStandAtBothEnds) {
+  const TableInfo info = read_bytes("site,a,b\nTotal,24,126\n" + site_rows(12) + "Total,24,126\n").info;
+  EXPECT_EQ(info.rows, 13);
+  EXPECT_EQ(info.filled_rows(), 12);
+}
+
 TEST(Rows, AWildOneAtEitherEndIsData) {
   EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + ",25,130\n").columns[0].back(), 25);
   EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + "s1,24,11\n").columns[0].back(), 24);

@@ -144,7 +144,8 @@ class DelimitedSource final : public Source {
     for (std::size_t k = 0; k < std::min(info.columns.size(), layout_.in_pandas.size()); ++k)
       info.columns[k].origin.pandas = layout_.in_pandas[k];
     if (layout_.may_have_sums) sums_ = find_sum_rows(*this, layout_.decimal, context);
-    if (const RowNumber line = std::max(sums_.first, sums_.last); line != 0) {
+    for (const RowNumber line : {sums_.first, sums_.last}) {
+      if (line == 0) continue;
       info.notes.push_back({Note::Level::info,
           fmt::format("Line {} is the sum of the other rows, and is passed over.", line)});
     }

@@ -36,10 +36,11 @@ class SumCheck {
   bool add(RowCells cells, RowNumber line) {
     if (line == line_) return true;
     ++rows_;
+    const bool is_total_too = named_ && is_subtotal(cells);
     std::erase_if(blank_names_, [&](std::size_t column) { return cells[column].empty(); });
     bool open = false;
     for (Column& column : columns_) {
-      const double value = number_in(cells[column.position]);
+      const double value = is_total_too ? 0 : number_in(cells[column.position]);
       column.sum += value;
       column.largest = std::max(column.largest, std::abs(value));
       column.terms += value != 0 ? 1 : 0;
@@ -129,11 +130,11 @@ SumRows find_sum_rows(const Source& source, char decimal, const Context& context
   };
   SumRows found;
   if (first.rows > 0 && sums_up_to(check_of(first, 0), source, first, context) != 0)
-    return {.first = first.lines.front()};
+    found.first = first.lines.front();
   try {
     if (blocks > 1) source.read(blocks - 1, last);
   } catch (const InputError&) {
-    return {};  // The reader then refuses the first of the file's faults, and not its last.
+    return found;  // The reader then refuses the first of the file's faults, and not its last.
   }
   if (const Block& end = blocks > 1 ? last : first; end.rows > 0) {
     found.above_last = sums_up_to(check_of(end, end.rows - 1), source, first, context);
