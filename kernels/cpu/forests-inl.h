@@ -20,9 +20,8 @@ void descend(const Level& level, Descent& descent) {
   const auto [xs, ys, path_sums, count] = descent.queries;
   const Reader reader{level};
   for (std::size_t k = 0; k < count; k += lanes) {
-    const Ints slots = root ? splat(1) : load(descent.slots + k);
     const Floats x = load(xs + k), y = load(ys + k);
-    const auto [box, value, links] = reader[slots];
+    const auto [box, value, links] = reader.read(descent.slots + k);
     Floats staying = splat(1.0F);
     if constexpr (Kind != Boxes::unused) {
       staying = chance_to_stay<Kind>(box, x, y);
@@ -41,8 +40,8 @@ void descend_levels(const TreeGrower& tree, int first, int last, Descent& descen
     const std::size_t vectors = divide_up(level.slots, lanes);
     if (index == 0) {
       descend<Kind, RootReader>(level, descent);
-    } else if (lanes == 1 || vectors > 4) {
-      descend<Kind, GatherReader>(level, descent);
+    } else if (vectors > most_shuffled_vectors) {
+      descend<Kind, WideReader>(level, descent);
     } else {
       with_size<1, 2, 3, 4>(
           vectors, [&](auto count) { descend<Kind, ShuffleReader<count()>>(level, descent); });

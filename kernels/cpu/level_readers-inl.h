@@ -16,7 +16,7 @@ struct RootReader {
             splat(level.forks[1].value),
             splat(level.forks[1].links)};
   }
-  LPX_RULE NodeLanes operator[](Ints /*slots*/) const { return root; }
+  LPX_RULE NodeLanes read(const std::int32_t* /*slots*/) const { return root; }
 };
 
 /// For a level of up to `Vectors` vectors. Each field stays in registers and is read by shuffles,
@@ -33,7 +33,8 @@ class ShuffleReader {
     }
   }
 
-  LPX_RULE NodeLanes operator[](Ints slots) const {
+  LPX_RULE NodeLanes read(const std::int32_t* of_lanes) const {
+    const Ints slots = load(of_lanes);
     return {{shuffle(low_x_, slots), shuffle(low_y_, slots), shuffle(high_x_, slots),
              shuffle(high_y_, slots)},
             shuffle(values_, slots),
@@ -64,11 +65,51 @@ class ShuffleReader {
   Floats values_[Vectors], links_[Vectors];
 };
 
-/// For a level of any width.
-struct GatherReader {
+#if HWY_TARGET == HWY_AVX2
+inline constexpr std::size_t most_shuffled_vectors = 1;
+
+/// For a level of any width. It loads each lane's node whole and turns those into fields. On AVX2
+/// that beats gathers, and shuffles of more than one vector.
+struct WideReader {
   Level level;
 
-  LPX_RULE NodeLanes operator[](Ints slots) const {
+  LPX_RULE NodeLanes read(const std::int32_t* slots) const {
+    const hn::Repartition<double, FloatTag> doubles;
+    const hn::Half<FloatTag> half;
+    // Lanes k and k + 4. A fork comes with the next one, which is dropped.
+    const auto two = [&](const auto* nodes, int k) {
+      const auto of = [&](int lane) {
+        return hn::LoadU(half, reinterpret_cast<const float*>(nodes + static_cast<std::uint32_t>(slots[lane])));
+      };
+      return Combine(floats, of(k + 4), of(k));
+    };
+    const auto lower = [&](Floats a, Floats b) {
+      return BitCast(floats, InterleaveLower(doubles, BitCast(doubles, a), BitCast(doubles, b)));
+    };
+    const auto upper = [&](Floats a, Floats b) {
+      return BitCast(floats, InterleaveUpper(doubles, BitCast(doubles, a), BitCast(doubles, b)));
+    };
+    const Floats a = two(level.boxes, 0), b = two(level.boxes, 1);
+    const Floats c = two(level.boxes, 2), d = two(level.boxes, 3);
+    const Floats lows_ab = InterleaveLower(floats, a, b), lows_cd = InterleaveLower(floats, c, d);
+    const Floats highs_ab = InterleaveUpper(floats, a, b), highs_cd = InterleaveUpper(floats, c, d);
+    const Floats forks_ab = InterleaveLower(floats, two(level.forks, 0), two(level.forks, 1));
+    const Floats forks_cd = InterleaveLower(floats, two(level.forks, 2), two(level.forks, 3));
+    return {{lower(lows_ab, lows_cd), upper(lows_ab, lows_cd), lower(highs_ab, highs_cd),
+             upper(highs_ab, highs_cd)},
+            lower(forks_ab, forks_cd),
+            BitCast(ints, upper(forks_ab, forks_cd))};
+  }
+};
+#else
+inline constexpr std::size_t most_shuffled_vectors = lanes > 1 ? 4 : 0;
+
+/// For a level of any width.
+struct WideReader {
+  Level level;
+
+  LPX_RULE NodeLanes read(const std::int32_t* of_lanes) const {
+    const Ints slots = load(of_lanes);
     const auto of_box = [&](const float& first) {
       return hn::GatherOffset(floats, &first, hn::ShiftLeft<4>(slots));
     };
@@ -79,3 +120,4 @@ struct GatherReader {
             hn::GatherOffset(ints, &level.forks->links, hn::ShiftLeft<3>(slots))};
   }
 };
+#endif

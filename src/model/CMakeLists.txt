@@ -8,6 +8,7 @@ lpexplain_sources(lpexplain
   group_region.cpp
   ordinary_model.cpp
   pair_scorer.cpp
+  pair_votes.cpp
   percentiles.cpp
   plot_evidence.cpp
   row_describer.cpp

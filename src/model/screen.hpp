@@ -1,27 +1,34 @@
+// Which pairs are worth a whole forest.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
 #include "lpexplain/feature_pair.hpp"
+#include "model/ordinary_model.hpp"
 #include "model/tiles.hpp"
 
 namespace lpexplain {
 
-/// Past this many features, pairs are screened.
-inline constexpr std::size_t most_unscreened_features = 500;
-inline constexpr std::size_t pairs_kept_for_a_row = 3, pairs_kept_for_a_feature = 4;
-
 /// The few trees that stand in for `whole` forests.
 ForestOptions screening_options(const ForestOptions& whole);
 
-/// Of all pairs, those worth a whole forest, by a few trees each. Ascending.
+/// Whether so many features have enough pairs to leave some out.
+bool is_worth_screening(std::size_t features);
+
+/// The bounds of a screen's work and of its result.
+struct ScreenSize {
+  ScreenSize(std::size_t features, std::size_t outliers, std::size_t controls);
+
+  std::size_t fewest_rows, most_rows;  ///< That go down a few trees in every pair.
+  std::size_t fewest_pairs, most_pairs;
+};
+
+/// Of all pairs, those worth a whole forest. Ascending. It must be worth screening.
 ///
-/// They are each query's best few, and each feature's best few partners for the outliers together.
-/// The controls, which follow the `outliers` in `queries`, pick theirs too, so that verdicts stay
-/// fair.
-std::vector<FeaturePair> screen_pairs(const Engine& engine, const ForestOptions& options,
-                                      const Matrix<float>& training, const Matrix<float>& queries,
-                                      std::size_t outliers);
+/// They are the pairs in which outliers crowd, those that many favour, and those that one odd row
+/// needs. The controls, which end `queries`, have their needs met too, so that verdicts stay fair.
+std::vector<FeaturePair> screen_pairs(const Engine& engine, const ForestOptions& whole,
+                                      const OrdinaryModel& model, const PlacedRows& queries);
 
 }  // namespace lpexplain

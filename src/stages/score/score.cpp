@@ -51,17 +51,6 @@ void sharpen(const Engine& engine, const ForestOptions& forest, const OrdinaryMo
   progress.finish();
 }
 
-/// `queries` ends with the controls, who pick their pairs too.
-std::vector<FeaturePair> screened_pairs(const Engine& engine, const ForestOptions& forest,
-                                        const OrdinaryModel& model, const Matrix<float>& queries,
-                                        const Indices& outliers) {
-  Indices rows = outliers;
-  std::ranges::copy(count_from(queries.columns() - model.controls(), queries.columns()),
-                    std::back_inserter(rows));
-  return screen_pairs(engine, forest, model.training(),
-                      transpose(pick_rows(transpose(queries), rows)), outliers.size());
-}
-
 }  // namespace
 
 // The classic forest samples all rows. The others keep outliers out, so that none masks another.
@@ -89,11 +78,11 @@ bool sharpens(const Options& options) {
 }
 
 ScoredRows score_outliers(const Engine& engine, const Options& options, const OrdinaryModel& model,
-                          const RowSample& sample, const std::optional<Indices>& screened_by) {
+                          const RowSample& sample, bool screens) {
   const ForestOptions forest = forest_options(options, model.controls());
   PlacedRows queries = model.place({{sample.outliers}, {sample.ordinary, 0, model.controls()}});
   std::vector<FeaturePair> pairs =
-      screened_by ? screened_pairs(engine, forest, model, queries.scaled, *screened_by)
+      screens ? screen_pairs(engine, forest, model, queries)
                   : all_pairs(model.features());
   auto cells = score_pairs(engine, forest, model.training(), queries.scaled, pairs);
   ScoredRows scored{std::move(cells),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "lpexplain/options.hpp"
 #include "model/ordinary_model.hpp"
@@ -33,9 +32,9 @@ struct ScoredRows {
   }
 };
 
-/// Stage 1, for the sample that `model` was made of. With `screened_by`, only in the pairs that a
-/// few trees find worth it for those outliers.
+/// Stage 1, for the sample that `model` was made of. If it `screens`, only in the pairs that a few
+/// trees find worth it.
 ScoredRows score_outliers(const Engine& engine, const Options& options, const OrdinaryModel& model,
-                          const RowSample& sample, const std::optional<Indices>& screened_by = {});
+                          const RowSample& sample, bool screens = false);
 
 }  // namespace lpexplain

@@ -6,7 +6,6 @@
 
 #include "base/progress.hpp"
 #include "stages/blocks/blocks.hpp"
-#include "stages/match/match.hpp"
 
 namespace lpexplain {
 
@@ -21,9 +20,7 @@ std::unique_ptr<RankedPairs> score_and_rank(const Engine& engine, const Options&
                                             const OrdinaryModel& model, const RowSample& sample,
                                             bool screens) {
   if (model.features() < 2) return nullptr;
-  std::optional<Indices> screened_by;
-  if (screens) screened_by = outliers_to_match({}, count_to(sample.outliers.rows()), engine.seed);
-  ScoredRows scored = score_outliers(engine, options, model, sample, screened_by);
+  ScoredRows scored = score_outliers(engine, options, model, sample, screens);
 
   const Progress progress(engine.context, "rank");
   auto pairs = std::make_unique<RankedPairs>(engine, options, std::move(scored), sample);

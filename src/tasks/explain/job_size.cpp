@@ -13,14 +13,12 @@
 namespace lpexplain {
 namespace {
 
-constexpr double most_unscreened_scores = 2e9;
-
 /// The counts that costs grow with.
 struct Counts {
   ForestOptions forest;
   double features, outliers, sampled_rows, controls, queries, matched;
-  double every_pair, pairs;  ///< Before and, at most, after screening.
-  double screened_rows = 0;
+  double pairs, usual_pairs;  ///< With whole forests: at most, and as a rule.
+  double screened_rows = 0, screen_seconds = 0;
   double close_pairs = 0;  ///< At most.
 
   explicit Counts(const JobSize& size) : forest(forest_options(size.options, 0)) {
@@ -36,13 +34,13 @@ struct Counts {
     queries = outliers + controls;
     matched = matches ? static_cast<double>(std::min(size.outliers, most_matched)) : 0;
 
-    pairs = every_pair = static_cast<double>(pair_count(size.features));
-    const double rows = std::min<double>(outliers, most_matched_outliers) + controls;
-    const double kept = pairs_kept_for_a_row * rows + pairs_kept_for_a_feature * features;
-    if (size.may_screen && kept < pairs &&
-        (size.features > most_unscreened_features || pairs * queries > most_unscreened_scores)) {
-      screened_rows = rows;
-      pairs = kept;
+    pairs = usual_pairs = static_cast<double>(pair_count(size.features));
+    if (size.screens()) {
+      const ScreenSize screen(size.features, size.outliers, control_count(ordinary));
+      screen_seconds = forest_seconds(screening_options(forest), pairs, static_cast<double>(screen.fewest_rows));
+      screened_rows = static_cast<double>(screen.most_rows);
+      pairs = static_cast<double>(screen.most_pairs);
+      usual_pairs = static_cast<double>(screen.fewest_pairs);
     }
     if (sharpens(size.options)) close_pairs = std::min<double>(pairs, most_close_pairs);
   }
@@ -105,7 +103,9 @@ constexpr std::string_view fewer_columns_or_outliers = "choose fewer columns or 
 
 }  // namespace
 
-bool JobSize::screens() const { return Counts(*this).screened_rows > 0; }
+bool JobSize::screens() const {
+  return may_screen && is_worth_screening(features);
+}
 
 void JobSize::require_readable() const {
   if (features > most_features) {
@@ -150,9 +150,7 @@ void JobSize::require_memory_on(Backend& backend) const {
 
 double JobSize::core_seconds() const {
   const Counts counts(*this);
-  const double screened_pairs = counts.screened_rows > 0 ? counts.every_pair : 0;
-  return forest_seconds(screening_options(counts.forest), screened_pairs, counts.screened_rows) +
-         forest_seconds(counts.forest, counts.pairs, counts.queries) +
+  return counts.screen_seconds + forest_seconds(counts.forest, counts.usual_pairs, counts.queries) +
          forest_seconds({close_call_trees, counts.forest.sample}, counts.close_pairs,
                         counts.outliers) +
          2e-8 * counts.matched * counts.matched;

@@ -14,9 +14,9 @@ struct JobSize {
   RowNumber rows;
   std::size_t features;
   std::size_t outliers;
-  bool may_screen = !options.match.exact;
+  bool may_screen = !options.match.exact && options.method != Method::paper;
 
-  /// Whether the pairs are too many to give each a whole forest.
+  /// Whether a few trees first choose the pairs that get a whole forest.
   [[nodiscard]] bool screens() const;
 
   /// Throws InputError if the table is past a limit, or its sample would not fit in memory.

@@ -12,11 +12,22 @@
 namespace lpexplain::test {
 namespace {
 
-TEST(Screening, StartsPastFiveHundredColumnsUnlessExact) {
-  const Options defaults, exact{.match = {.exact = true}};
-  EXPECT_FALSE((JobSize{defaults, 10'000, 500, 100}.screens()));
-  EXPECT_TRUE((JobSize{defaults, 10'000, 501, 100}.screens()));
+TEST(Screening, StartsAtEighteenColumnsUnlessExactOrAsPublished) {
+  const Options defaults, exact{.match = {.exact = true}}, paper{.method = Method::paper};
+  EXPECT_FALSE((JobSize{defaults, 10'000, 17, 100}.screens()));
+  EXPECT_TRUE((JobSize{defaults, 10'000, 18, 100}.screens()));
   EXPECT_FALSE((JobSize{exact, 10'000, 2000, 100}.screens()));
+  EXPECT_FALSE((JobSize{paper, 10'000, 2000, 100}.screens()));
+}
+
+TEST(JobSize, NeverFallsByAFifthWithOneMoreColumn) {
+  const Options defaults;
+  for (const std::size_t outliers : {20, 1000, 100'000}) {
+    for (std::size_t features = 2; features < 600; ++features) {
+      EXPECT_GT((JobSize{defaults, 1'000'000, features + 1, outliers}.core_seconds()),
+                0.8 * (JobSize{defaults, 1'000'000, features, outliers}.core_seconds()));
+    }
+  }
 }
 
 TEST(JobSize, RefusesWhatCannotFitAndSaysWhatToChange) {
