@@ -61,6 +61,12 @@ struct ChangeView {
   std::vector<Share> shares;  ///< Those that changed the most.
 };
 
+/// Rows a day.
+struct Volume {
+  double before = 0, after = 0;
+  bool clear = false;  ///< It changed by a tenth or more, and beyond its usual ups and downs.
+};
+
 struct Comparison {
   TableInfo table;
   ComparedSide before, after;
@@ -68,6 +74,7 @@ struct Comparison {
   bool in_order = false;
   Changes changes;
   std::vector<ChangeView> views;  ///< Of the first clear columns, and of each group.
+  std::optional<Volume> volume;   ///< If the sides are two dated periods that do not overlap.
 };
 
 /// Ranks the columns by how they changed, and finds where. Of a large table it takes 50,000 rows

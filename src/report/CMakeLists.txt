@@ -2,7 +2,8 @@ find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 target_include_directories(lpexplain SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})
 
 # Each asset becomes a string: page.css is assets::page_css.
-foreach(asset comparison.html episode.html episodes.html figure.html group.html method.html page.css page.html page.js plot.css)
+foreach(asset comparison.html episode.html episodes.html figure.html group.html head.html
+              method.html opening.html page.css page.html page.js plot.css)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS assets/${asset})
   file(READ assets/${asset} text)
   string(MAKE_C_IDENTIFIER ${asset} name)

@@ -10,6 +10,7 @@
 
 #include "base/lists.hpp"
 #include "base/number_text.hpp"
+#include "data/rule_text.hpp"
 #include "data/category_coder.hpp"
 #include "lpexplain/assign_report.hpp"
 #include "lpexplain/output.hpp"
@@ -40,9 +41,13 @@ bool has_values(const Matrix<double>& values, std::span<const CategoryCells> cat
   return false;
 }
 
-std::string known_reason(const KnownGroup& group) {
+/// The counts in a group's reason are of the model's table, and would be taken for this one's.
+std::string known_reason(const ExplanationModel& model, std::size_t index) {
+  const KnownGroup& group = model.groups[index];
+  const TableInfo names{.features = model.features, .categories = model.categories};
   return fmt::format("Like {} when the model was made: {}",
-                     count_text(static_cast<std::int64_t>(group.size), "row"), group.reason);
+                     count_text(static_cast<std::int64_t>(group.size), "row"),
+                     group.rule.empty() ? group.reason : spell_rule(group.rule, names).text);
 }
 
 }  // namespace
@@ -161,11 +166,11 @@ std::string AssignmentReport::summary() const {
   for (std::size_t g = 0; g < known_.size(); ++g) {
     if (known_[g].count == 0) continue;
     add_pile(fmt::format("Group {}", g + 1), known_[g]);
-    lines.insert(lines.end() - 1, "  " + known_reason(model_.groups[g]));
+    lines.insert(lines.end() - 1, "  " + known_reason(model_, g));
   }
   if (new_.count > 0) add_pile("New", new_);
   for (const ColumnNumber column : common_new_columns()) {
-    lines.insert(lines.end() - 1, fmt::format("  {} in {}", count_text(new_by_column_.at(column)),
+    lines.insert(lines.end() - 1, fmt::format("  {} of them in {}", count_text(new_by_column_.at(column)),
                                               table_.name_of(column)));
   }
   std::string text;
@@ -186,7 +191,7 @@ std::string AssignmentReport::html(std::string title) const {
   };
   const auto any_row = [](const Assignment& /*row*/) { return true; };
   for (std::size_t g = 0; g < known_.size(); ++g) {
-    Section section{fmt::format("Group {}", g + 1), {.text = known_reason(model_.groups[g])}};
+    Section section{fmt::format("Group {}", g + 1), {.text = known_reason(model_, g)}};
     for (const KnownPlot& plot : model_.groups[g].plots)
       section.plots.push_back(model_columns(plot.features));
     add_section(std::move(section), known_[g], any_row);

@@ -21,20 +21,17 @@ constexpr std::size_t episodes_shown_open = 6;
 constexpr std::size_t most_others_unfolded = 15;
 constexpr std::size_t most_episodes_listed = 300;
 
-/// The positions of the `most` episodes that matter most, in time order. With `varied`, the first
-/// of each group go ahead of the others.
-std::vector<std::size_t> weightiest(std::span<const Episode> episodes, std::size_t most,
-                                    bool varied) {
+/// The positions of the `most` episodes that matter most, in time order. The first of each group go
+/// ahead of the others.
+std::vector<std::size_t> weightiest(std::span<const Episode> episodes, std::size_t most) {
   std::vector<double> weights;
   for (const Episode& episode : episodes) weights.push_back(episode.weight());
   std::vector<std::size_t> order = count_to<std::size_t>(episodes.size());
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t k) { return weights[k]; });
-  if (varied) {
     std::map<std::size_t, std::size_t> seen;
     std::vector<std::size_t> turns(episodes.size());
     for (const std::size_t k : order) turns[k] = seen[episodes[k].group]++;
     std::ranges::stable_sort(order, {}, [&](std::size_t k) { return turns[k]; });
-  }
   order.resize(std::min(order.size(), most));
   return sorted_distinct(std::move(order));
 }
@@ -154,7 +151,7 @@ std::vector<std::string> episode_lines(const Explanation& explanation, std::size
           ? "Episodes, each against the rows around it:"
           : fmt::format("{} of the {} episodes, each against the rows around it:", most,
                         count_text(std::ssize(episodes)))};
-  for (const std::size_t k : weightiest(episodes, most, true)) {
+  for (const std::size_t k : weightiest(episodes, most)) {
     lines.push_back(fmt::format("  {}: {}, in group {}",
                                 when_phrase(explanation.table, episodes[k]),
                                 size_phrase(episodes[k]), episodes[k].group + 1));
@@ -164,11 +161,15 @@ std::vector<std::string> episode_lines(const Explanation& explanation, std::size
   return lines;
 }
 
+std::vector<std::size_t> leading_episodes(const Explanation& explanation) {
+  return weightiest(explanation.episodes, episodes_shown_open);
+}
+
 Json episodes_part(const Explanation& explanation) {
   const std::vector<Episode>& episodes = explanation.episodes;
   if (episodes.empty()) return {};
-  const std::vector<std::size_t> open = weightiest(episodes, episodes_shown_open, true);
-  const std::vector<std::size_t> listed = weightiest(episodes, most_episodes_listed, true);
+  const std::vector<std::size_t> open = leading_episodes(explanation);
+  const std::vector<std::size_t> listed = weightiest(episodes, most_episodes_listed);
   Json cards = Json::array(), others = Json::array();
   for (const std::size_t k : listed) {
     Json card = episode_card(explanation, k);

@@ -22,6 +22,9 @@ std::string group_episodes_phrase(const Explanation& explanation, std::size_t gr
 /// A heading, and two lines for each of the `most` episodes that matter most. None without any.
 std::vector<std::string> episode_lines(const Explanation& explanation, std::size_t most);
 
+/// The positions of the few episodes that are drawn unasked, in time order.
+std::vector<std::size_t> leading_episodes(const Explanation& explanation);
+
 /// For assets/episodes.html. Null without episodes.
 Json episodes_part(const Explanation& explanation);
 

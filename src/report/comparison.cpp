@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
+#include "base/number_text.hpp"
 #include "lpexplain/compare_report.hpp"
 #include "lpexplain/output.hpp"
+#include "model/change/change_text.hpp"
 #include "report/assets.hpp"
 #include "report/change_charts.hpp"
 #include "report/change_report.hpp"
@@ -23,6 +26,20 @@ std::ptrdiff_t changed_count(const Comparison& comparison) {
   return std::ranges::count(comparison.changes.columns, true, &ColumnChange::clear);
 }
 
+bool volume_changed(const Comparison& comparison) {
+  return comparison.volume && comparison.volume->clear;
+}
+
+std::string volume_text(const Volume& volume) {
+  const auto text_of = [&](double rate) {
+    return rate >= 1000 ? count_text(std::llround(round_to_digits(rate, 3)))
+                        : changed_value_text(rate, volume.before, volume.after, false);
+  };
+  return fmt::format("Rows came {}: {} a day, {} from {}.",
+                     volume.after > volume.before ? "faster" : "more slowly", text_of(volume.after),
+                     volume.after > volume.before ? "up" : "down", text_of(volume.before));
+}
+
 std::string side_phrase(const ComparedSide& side) {
   const std::string sample =
       side.sampled < side.rows ? fmt::format(", of which {} were sampled", count_text(side.sampled))
@@ -35,12 +52,15 @@ std::vector<std::string> comparison_opening(const Comparison& comparison) {
   const std::vector<ColumnChange>& columns = comparison.changes.columns;
   std::vector<std::string> sentences{"Before: " + side_phrase(comparison.before) + ".",
                                      "After: " + side_phrase(comparison.after) + "."};
+  if (comparison.volume && comparison.volume->clear)
+    sentences.push_back(volume_text(*comparison.volume));
   const std::string all = count_text(std::ssize(columns), "column");
   if (changed_count(comparison) > 0) {
     sentences.push_back(fmt::format("{} of {} changed.", changed_count(comparison), all));
     return sentences;
   }
-  sentences.push_back(fmt::format("Nothing changed beyond chance{}, in {}.",
+  sentences.push_back(fmt::format("Nothing {}changed beyond chance{}, in {}.",
+                                  volume_changed(comparison) ? "else " : "",
                                   comparison.in_order ? " and the usual ups and downs" : "", all));
   if (std::min(comparison.before.rows, comparison.after.rows) < few_rows)
     sentences.emplace_back("But with so few rows, only a very large change would show.");
@@ -114,12 +134,19 @@ std::string to_json(const Comparison& comparison) {
   const auto side_json = [](const ComparedSide& side) {
     return Json{{"name", side.name}, {"rows", side.rows}, {"sampled", side.sampled}};
   };
+  Json volume;
+  if (const std::optional<Volume>& known = comparison.volume) {
+    volume = {{"before", round_to_digits(known->before, 6)},
+              {"after", round_to_digits(known->after, 6)},
+              {"clear", known->clear}};
+  }
   Json all{{"format", "lpexplain-comparison"},
            {"version", 1},
            {"before", side_json(comparison.before)},
            {"after", side_json(comparison.after)},
            {"in_order", comparison.in_order},
-           {"changed", changed_count(comparison) > 0},
+           {"changed", changed_count(comparison) > 0 || volume_changed(comparison)},
+{"volume", volume},
            {"skipped_columns", skipped_json(comparison.table)},
            {"notes", notes_json(comparison.table)}};
   all.update(changes_json(comparison.table, comparison.changes));
@@ -140,7 +167,6 @@ std::string to_html(const Comparison& comparison, std::string_view title) {
   return fill_template(
       assets::comparison_html,
       {{"title", title},
-       {"style", std::string(assets::page_css).append(assets::plot_css)},
        {"warnings", note_texts(comparison.table, Note::Level::warning)},
        {"opening", comparison_opening(comparison)},
        {"details", comparison_details(comparison)},

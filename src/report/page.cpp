@@ -50,20 +50,18 @@ std::string hex_flags(std::span<const std::uint8_t> flags) {
   return digits;
 }
 
-/// A reason cut in three, so that the page can set off its rule.
 Json reason_part(const PlotData& data, const Cause& cause, std::size_t size) {
-  const std::string_view text = cause.text;
+  const auto [lead, stated, counts] = cut_reason(cause);
   const std::optional<Rule>& rule = cause.rule;
-  const std::size_t at = rule ? text.rfind(": " + rule->text) : std::string_view::npos;
-  if (!rule || at == std::string_view::npos) return {{"lead", text}, {"rule", nullptr}};
+  if (!rule || stated.empty()) return {{"lead", lead}, {"rule", nullptr}};
   const auto share = [](std::int64_t part, std::int64_t whole) {
     return Json{{"percent", percent_text(part, whole)},
                 {"count", fmt::format("{} of {}", count_text(part), count_text(whole))}};
   };
-  return {{"lead", text.substr(0, at)},
+  return {{"lead", lead},
           {"rule",
            {{"text", rule->text},
-            {"rest", text.substr(at + 2 + rule->text.size())},
+            {"rest", counts},
             {"own", share(rule->matches, static_cast<std::int64_t>(size))},
             {"ordinary", share(rule->ordinary_matches, data.ordinary_count)},
             {"pandas", rule->pandas},
@@ -117,7 +115,7 @@ class PageBuilder {
     if (!text_.columns.empty()) details.insert(details.begin(), text_.columns);
     const Cause& headline = text_.headline;
     return {{"title", text_.title},
-            {"style", std::string(assets::page_css).append(assets::plot_css)},
+            {"has_script", !data_.rows.empty()},
             {"view_box", view_box(canvas::height)},
             {"warnings", note_texts(data_.table, Note::Level::warning)},
             {"opening", text_.opening},
@@ -158,15 +156,12 @@ class PageBuilder {
                  {"row", row_phrase(data_.table, outlier)},
                  {"text", outlier.reason.text}};
     }
-    const Cause& cause = section.cause;
-    const bool rule_says_all =
-        cause.rule && columns_in(cause.rule->clauses).size() >= cause.columns.size();
     return {{"index", index},
             {"id", index + 1},
             {"title", section.title},
             {"size", count_text(std::ssize(section.rows), "row")},
             {"reason", reason_part(data_, section.cause, section.rows.size())},
-            {"changes", rule_says_all ? "" : changes_phrase(data_, section, most_changes_on_page)},
+            {"changes", changes_phrase(data_, section, most_changes_on_page)},
             {"when", section.when},
             {"described", described_phrase(data_.table, section.described)},
             {"example", example},

@@ -11,6 +11,7 @@
 #include "base/lists.hpp"
 #include "base/number_text.hpp"
 #include "data/predicate.hpp"
+#include "model/change/code_values.hpp"
 
 namespace lpexplain {
 namespace {
@@ -92,8 +93,11 @@ Tallies tally_numbers(const PlotData& data, ColumnNumber column, const Scope& sc
 
 Tallies tally_values(const PlotData& data, const Cause& cause, ColumnNumber column,
                      const Scope& scope) {
-  if (!data.table.is_category(column))
-    return tally_numbers(data, column, scope, change_in(cause, column) == Change::category);
+  if (!data.table.is_category(column)) {
+    const Change change = change_in(cause, column);
+    return tally_numbers(data, column, scope,
+                         change == Change::category || (change != Change::missing && holds_codes(data, column)));
+  }
   const std::size_t k = column - data.table.features.size();
   return tally_category(data.categories[k], data.ordinary_categories[k], scope);
 }
@@ -196,6 +200,15 @@ std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& sectio
   bars.push_back(
       bar_of("(" + count_text(std::ssize(values) - named, "other value") + ")", rest, all));
   return bars;
+}
+
+bool holds_codes(const PlotData& data, ColumnNumber column) {
+  if (data.table.is_category(column)) return false;
+  std::vector<double> values;
+  for (const Matrix<double>* const rows : {&data.values, &data.ordinary}) {
+    for (std::size_t row = 0; row < rows->rows(); ++row) values.push_back((*rows)(row, column));
+  }
+  return !code_values(values).empty();
 }
 
 Picture::Bar telling_values(const PlotData& data, const Section& section, ColumnNumber column,

@@ -16,6 +16,9 @@ std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& sc
 std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
                                      const Scope& scope);
 
+/// Whether a number looks like codes, whose size means nothing.
+bool holds_codes(const PlotData& data, ColumnNumber column);
+
 /// One bar for the few values of `column` in which the group most exceeds the ordinary rows.
 Picture::Bar telling_values(const PlotData& data, const Section& section, ColumnNumber column,
                             const Scope& scope);

@@ -34,7 +34,9 @@ void add_group(std::string& summary, const PlotData& data, const Section& group,
                bool all_plots) {
   summary += '\n';
   add_line(summary, fmt::format("{}: {}", group.title, count_text(std::ssize(group.rows), "row")));
-  add_line(summary, "  Why:   " + group.cause.text);
+  const auto [lead, stated, counts] = cut_reason(group.cause);
+  add_line(summary, fmt::format("  Why:   {}{}", lead, stated.empty() ? "" : ":"));
+  if (!stated.empty()) add_line(summary, fmt::format("         {}{}", stated, counts));
   if (const std::string changes = changes_phrase(data, group, most_changes_named); !changes.empty())
     add_line(summary, "  Signs: " + changes);
   if (!group.when.empty()) add_line(summary, "  When:  " + group.when);

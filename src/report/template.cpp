@@ -35,11 +35,12 @@ mustache::data template_data(const Json& value) {
 
 std::string fill_template(std::string_view text, const Json& values) {
   mustache::data data = template_data(values);
+  data.set("style", std::string(assets::page_css).append(assets::plot_css));
   for (const auto& [name, part] :
        {std::pair("episode_card", assets::episode_html),
         std::pair("episode_section", assets::episodes_html),
         std::pair("figure", assets::figure_html), std::pair("group_card", assets::group_html),
-        std::pair("method_figures", assets::method_html)})
+        std::pair("head", assets::head_html), std::pair("method_figures", assets::method_html), std::pair("opening_lines", assets::opening_html)})
     data.set(name, mustache::partial([part = part] { return std::string(part); }));
   mustache::mustache page{std::string(text)};
   page.set_custom_escape(html_text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/number_text.hpp"
+#include "data/predicate.hpp"
 #include "lpexplain/detect.hpp"
 #include "report/shares.hpp"
 
@@ -14,9 +15,11 @@ namespace {
 std::string change_phrase(const PlotData& data, const Section& section, ColumnNumber column) {
   const std::string& name = data.table.name_of(column);
   const Change change = change_in(section.cause, column);
-  if (change == Change::high) return name + " is high";
-  if (change == Change::low) return name + " is low";
-  if (change == Change::high_and_low) return name + " is high or low";
+  if (!holds_codes(data, column)) {
+    if (change == Change::high) return name + " is high";
+    if (change == Change::low) return name + " is low";
+    if (change == Change::high_and_low) return name + " is high or low";
+  }
   if (change == Change::steady) return name + " hardly varies";
   if (change == Change::missing) return name + " is missing";
   if (change == Change::combination) return name + " (in combination)";
@@ -26,7 +29,23 @@ std::string change_phrase(const PlotData& data, const Section& section, ColumnNu
                      shorten_text(value.label, 40));
 }
 
+std::string listed_with_and(std::span<const std::string> items, std::size_t most) {
+  if (items.size() < 2 || items.size() > most) return first_few(items, most);
+  return fmt::format("{} and {}", fmt::join(items.first(items.size() - 1), ", "), items.back());
+}
+
 }  // namespace
+
+CutReason cut_reason(const Cause& cause) {
+  const std::string_view text = cause.text;
+  if (!cause.rule) return {text};
+  for (const std::string_view stated : {std::string_view(cause.rule->text), {"this holds"}}) {
+    const std::size_t at = text.rfind(fmt::format(": {}", stated));
+    if (at != std::string_view::npos)
+      return {text.substr(0, at), stated, text.substr(at + 2 + stated.size())};
+  }
+  return {text};
+}
 
 std::string first_few(std::span<const std::string> items, std::size_t most) {
   std::string text = fmt::to_string(fmt::join(items.first(std::min(most, items.size())), ", "));
@@ -98,7 +117,9 @@ std::string unexplained_sentence(const Explanation& explanation) {
 
 std::string changes_phrase(const PlotData& data, const Section& section, std::size_t most) {
   const std::vector<ColumnNumber>& columns = section.cause.columns;
-  if (section.clear != true || columns.size() < 2) return {};
+  const std::optional<Rule>& rule = section.cause.rule;
+  const bool rule_says_all = rule && columns_in(rule->clauses).size() >= columns.size();
+  if (section.clear != true || columns.size() < 2 || rule_says_all) return {};
   const bool together = std::ranges::all_of(columns, [&](ColumnNumber column) {
     return change_in(section.cause, column) == Change::combination;
   });
@@ -120,7 +141,7 @@ std::string columns_sentence(const Explanation& explanation, std::size_t most) {
                                       "column") +
                            " searched";
     if (with_categories) {
-      searched += fmt::format(", with {} as {}", first_few(categories, most),
+      searched += fmt::format(", with {} as {}", listed_with_and(categories, most),
                               categories.size() == 1 ? "a category" : "categories");
     }
     sentences.push_back(searched + ".");

@@ -4,10 +4,19 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "report/plot_data.hpp"
 
 namespace lpexplain {
+
+/// A reason in three parts, so that its rule can be set off.
+struct CutReason {
+  std::string_view lead;
+  std::string_view stated;  ///< The rule, or "this holds" if the lead is it. Empty without one.
+  std::string_view counts;  ///< Such as " in 24 of 24 rows, and in 0 of 1,397 ordinary rows".
+};
+CutReason cut_reason(const Cause& cause);
 
 /// Such as "a, b and 3 more".
 std::string first_few(std::span<const std::string> items, std::size_t most);

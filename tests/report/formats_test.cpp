@@ -25,9 +25,9 @@ TEST(Summary, LeadsWithWarningsThenTheRuleAndWhatWasSkipped) {
                          "Note: read as UTF-16\n"
                          "3 groups, of which 2 stand out clearly.\n"
                          "Nothing in these columns explains 3 of the 38 outliers (7.9%).\n"));
-  EXPECT_THAT(summary, HasSubstr(explanation.groups[0].reason.text));
+  EXPECT_THAT(summary, HasSubstr(":\n         heat ≥ 7.2 in "));
 
-  EXPECT_LE(std::ranges::count(summary, '\n'), 20);
+  EXPECT_LE(std::ranges::count(summary, '\n'), 22);
 }
 
 TEST(Summary, NamesOnlyThePlotsThatShowACauseUnlessPlotsAreTheMethodsResult) {
@@ -41,8 +41,10 @@ TEST(Summary, NamesOnlyThePlotsThatShowACauseUnlessPlotsAreTheMethodsResult) {
 
 TEST(Summary, SaysHowTheFirstFewColumnsDiffer) {
   Explanation explanation = category_explanation();
+  EXPECT_THAT(to_summary(explanation), Not(HasSubstr("Signs"))) << "the rule names them all";
+  explanation.groups[0].reason.rule.reset();
   EXPECT_THAT(to_summary(explanation),
-              testing::AllOf(HasSubstr("2 columns searched, with site, shift as categories.\n"),
+              testing::AllOf(HasSubstr("2 columns searched, with site and shift as categories.\n"),
                              HasSubstr("Signs: site is north, shift is night\n"),
                              HasSubstr("E.g.   row 3"), Not(HasSubstr("Nothing"))));
   explanation.outlier_categories[0].values.emplace_back("west");
@@ -55,6 +57,13 @@ TEST(Summary, SaysHowTheFirstFewColumnsDiffer) {
       });
   EXPECT_THAT(to_summary(wide.explain()),
               HasSubstr("Signs: f is low, e is high or low, d is missing, c is high and 2 more\n"));
+}
+
+TEST(Formats, ThePageCountsAndFiltersARuleThatTheWordsAlreadyState) {
+  Explanation explanation = category_explanation();
+  explanation.groups[0].reason.text = "site is north: this holds in 20 of 20 rows";
+  EXPECT_THAT(to_html(explanation), testing::AllOf(HasSubstr("The rule as a filter"),
+                                                   HasSubstr("</b> in 20 of 20 rows")));
 }
 
 TEST(Summary, DoesNotCallARowUnexplainedThatStandsOutByItself) {

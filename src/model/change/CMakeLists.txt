@@ -1,6 +1,7 @@
 lpexplain_sources(lpexplain
   aspects.cpp
   change_text.cpp
+  code_values.cpp
   daily_cycle.cpp
   ordered_rows.cpp
   sides.cpp

@@ -10,6 +10,7 @@
 #include "base/lists.hpp"
 #include "base/number_text.hpp"
 #include "model/change/change_text.hpp"
+#include "model/change/code_values.hpp"
 
 namespace lpexplain {
 namespace {
@@ -80,8 +81,7 @@ std::vector<Aspect> number_aspects(const OrderedRows& rows, const Sides& sides,
 }
 
 /// What one value gains the others lose, so a value that grew is named where there is one.
-Aspect category_aspect(const OrderedRows& rows, const Sides& sides, ColumnNumber column) {
-  const CategoryCells& cells = rows.category(column);
+Aspect category_aspect(const CategoryCells& cells, const Sides& sides, ColumnNumber column) {
   std::vector<std::size_t> counts(cells.values.size());
   for (const std::int32_t code : cells.codes) {
     if (code != CategoryCells::missing) ++counts[code];
@@ -94,7 +94,7 @@ Aspect category_aspect(const OrderedRows& rows, const Sides& sides, ColumnNumber
 
   ScoreSums zeros = sides.no_sums();
   std::vector ones(tested.size() + 1, zeros);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
+  for (std::size_t row = 0; row < cells.codes.size(); ++row) {
     if (cells.codes[row] == CategoryCells::missing) continue;
     sides.add(zeros, row, 0);
     sides.add(ones[slots[cells.codes[row]]], row, 1);
@@ -143,13 +143,37 @@ Aspect tested_aspect(ColumnChange change, const ScoreSums& scores) {
 
 std::vector<Aspect> aspects_of(const OrderedRows& rows, const Sides& sides, ColumnNumber column) {
   std::vector<Aspect> aspects = rows.is_category(column)
-                                    ? std::vector{category_aspect(rows, sides, column)}
+                                    ? std::vector{category_aspect(rows.category(column), sides, column)}
                                     : number_aspects(rows, sides, column);
   const Aspect missing =
       share_aspect(rows, sides, {.column = column, .measure = Measure::share_missing});
   if (missing.difference.error > 0) aspects.push_back(missing);
   for (Aspect& aspect : aspects) aspect.tries *= static_cast<double>(aspects.size());
   return aspects;
+}
+
+std::optional<Aspect> code_aspect(const OrderedRows& rows, const Sides& sides,
+                                  ColumnNumber column) {
+  if (rows.is_category(column)) return {};
+  const CategoryCells cells = cells_of(rows, column);
+  if (cells.values.empty()) return {};
+  Aspect aspect = category_aspect(cells, sides, column);
+  aspect.change.limit = std::stod(aspect.change.value);
+  return aspect;
+}
+
+CategoryCells cells_of(const OrderedRows& rows, ColumnNumber column) {
+  if (rows.is_category(column)) return rows.category(column);
+  const std::span<const double> values = rows.numbers.row(column);
+  const std::vector<double> codes = code_values(values);
+  CategoryCells cells;
+  if (codes.empty()) return cells;
+  for (const double code : codes) cells.values.push_back(number_text(code));
+  for (const double value : values) {
+    cells.codes.push_back(std::isnan(value) ? CategoryCells::missing
+                                            : static_cast<std::int32_t>(position_in(codes, value)));
+  }
+  return cells;
 }
 
 bool is_clear(const Aspect& aspect, std::size_t columns) {
@@ -219,9 +243,11 @@ std::vector<double> measured_values(const OrderedRows& rows, const ColumnChange&
   } else {
     std::ranges::copy(rows.numbers.row(change.column), values.begin());
   }
+  const bool is_code = change.measure == Measure::share && !rows.is_category(change.column);
   for (double& value : values) {
     if (change.measure == Measure::share_missing) value = std::isnan(value) ? 1 : 0;
     if (std::isnan(value)) continue;
+    if (is_code) value = value == change.limit ? 1 : 0;
     if (change.measure == Measure::share_above) value = value > change.limit ? 1 : 0;
     if (change.measure == Measure::share_below) value = value < change.limit ? 1 : 0;
   }

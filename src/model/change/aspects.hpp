@@ -1,6 +1,7 @@
 // The ways in which a column can change. Each gives every row a score, whose mean is tested.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct Aspect {
 /// For a number: its level, which is always first, its spread and its tails. For a category: the
 /// value whose share changed the most. For both, any missing values.
 std::vector<Aspect> aspects_of(const OrderedRows& rows, const Sides& sides, ColumnNumber column);
+
+/// For a number that holds codes: the one whose share changed the most.
+std::optional<Aspect> code_aspect(const OrderedRows& rows, const Sides& sides, ColumnNumber column);
+
+/// The cells of a category, or the codes of a number as such. Other numbers have no values.
+CategoryCells cells_of(const OrderedRows& rows, ColumnNumber column);
 
 /// The aspect that `scores` test. It sets the direction of `change`.
 Aspect tested_aspect(ColumnChange change, const ScoreSums& scores);

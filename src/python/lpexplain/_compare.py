@@ -41,7 +41,7 @@ class Comparison:
 
     @property
     def changed(self) -> bool:
-        """Whether any column changed beyond chance."""
+        """Whether any column, or the number of rows a day, changed beyond chance."""
         return bool(self.to_dict()["changed"])
 
     @property

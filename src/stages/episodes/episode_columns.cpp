@@ -162,6 +162,9 @@ class SceneJudge {
       if (&leading != aspects.data()) other = measured(leading);
     }
     const std::optional<ColumnChange> change = departure_of(column, cycle, range, held_a_level);
+    const bool lacks_values = other && other->measure == Measure::share_missing;
+    if (const auto code = code_aspect(scene_.rows, sides_, column); code && change && !lacks_values)
+      return as_code(*code, *change);
     if (!change || !other) return change ? change : other;
     const bool says_more = other->measure == Measure::share_missing
                                ? other->size > change->size
@@ -178,6 +181,17 @@ class SceneJudge {
     std::vector<std::uint8_t> flags(scene.rows.size());
     std::fill_n(&flags[scene.first], scene.end - scene.first, 1);
     return flags;
+  }
+
+  /// A code's share in place of its size. It keeps the rank of the departure.
+  [[nodiscard]] std::optional<ColumnChange> as_code(const Aspect& code,
+                                                    const ColumnChange& departure) const {
+    std::optional<ColumnChange> change = measured(code);
+    if (change) {
+      change->size = departure.size;
+      change->clear |= departure.clear;
+    }
+    return change;
   }
 
   [[nodiscard]] bool swings_both_ways(std::span<const double> values, double usual) const {

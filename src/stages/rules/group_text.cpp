@@ -7,7 +7,9 @@
 #include <tuple>
 #include <utility>
 
+#include "base/number_text.hpp"
 #include "data/rule_text.hpp"
+#include "model/change/code_values.hpp"
 
 namespace lpexplain {
 namespace {
@@ -111,6 +113,25 @@ std::string rule_phrase(const TableInfo& table, const RowFilter& clauses) {
       phrases.push_back(std::move(text));
   }
   return fmt::to_string(fmt::join(phrases, singles ? " or " : ", or "));
+}
+
+/// For the words of a plain rule: "status is one of 500, 503" in place of "status is high".
+GroupRule with_codes_named(GroupRule rule, const ColumnViews& views) {
+  constexpr std::size_t most_named = 4;
+  if (rule.clauses.size() != 1) return rule;
+  Clause& clause = rule.clauses[0];
+  for (Predicate& predicate : clause) {
+    if (!predicate.has_limit() || predicate.term != Predicate::Term::column ||
+        std::ranges::count(clause, predicate.column, &Predicate::column) > 1)
+      continue;
+    Predicate named{.column = predicate.column, .test = Test::in};
+    for (const double code : code_values(views.numbers[predicate.column])) {
+      if (predicate.test == Test::at_least ? code >= predicate.limit : code <= predicate.limit)
+        named.values.push_back(number_text(code));
+    }
+    if (!named.values.empty() && named.values.size() <= most_named) predicate = std::move(named);
+  }
+  return rule;
 }
 
 /// The kind of a group's rule, and the words that lead up to it.
@@ -221,7 +242,7 @@ Cause word_group(const TableInfo& table, const JudgedGroup& group, const Contras
   const GroupRule& rule = group.rule;
   if (rule.clauses.empty()) return clear_without_rule(table, group, sampled.views(), describer);
   Cause cause = introduce_rule(
-      table, rule,
+      table, with_codes_named(rule, sampled.views()),
       mostly_usual(columns_in(rule.clauses), sampled.views(), group.members, describer), sampled);
   cause.rule = spell_rule(rule.clauses, table);
   cause.columns = rule.columns;

@@ -39,7 +39,10 @@ ColumnChange leading_change(const Compared& compared, ColumnNumber column) {
     missing = aspects.back();
     aspects.pop_back();
   }
-  const Aspect& leading = leading_aspect(aspects, columns);
+  Aspect leading = leading_aspect(aspects, columns);
+  // Codes are told as a size only if that shows a change which no single code does.
+  const std::optional<Aspect> code = code_aspect(compared.rows, compared.sides, column);
+  if (code && (is_clear(*code, columns) || !is_clear(leading, columns))) leading = *code;
   ColumnChange change = measured(compared, leading.change, is_clear(leading, columns));
   if (missing && is_clear(*missing, columns))
     add_change(change, measured(compared, missing->change, true));
@@ -52,8 +55,9 @@ void add_relations(const Compared& compared, std::vector<ColumnChange>& changes)
   for (const Aspect& relation : changed_relations(compared)) {
     ColumnChange change = relation.change;
     const auto says_more = [&](ColumnNumber column) {
-      return changes[column].clear && changes[column].measure != Measure::correlation &&
-             changes[column].size > change.size;
+      return changes[column].measure == Measure::share ||  // Codes have no order to correlate.
+             (changes[column].clear && changes[column].measure != Measure::correlation &&
+              changes[column].size > change.size);
     };
     if (says_more(change.column) || says_more(change.other)) continue;
     for (int turn = 0; turn < 2; ++turn) {
@@ -79,7 +83,8 @@ Placing place_column(const Compared& compared, std::span<const ColumnChange> cha
   const ColumnChange& change = changes[column];
   const bool by_numbers = change.clear && is_among_first;
   Placing placing;
-  if (!compared.rows.is_category(column) && change.measure != Measure::share_missing)
+  if (!compared.rows.is_category(column) && change.measure != Measure::share &&
+      change.measure != Measure::share_missing)
     placing = place_change(compared, changes, {.column = column}, by_numbers);
   if (placing.part.empty() && !placing.mix && change.clear && is_share(change.measure))
     placing = place_change(compared, changes, change, by_numbers);
@@ -91,14 +96,17 @@ void add_part(const Compared& compared, const Placing& placing, std::vector<Chan
   auto group = std::ranges::find_if(
       groups, [&](const ChangedPart& each) { return each.rule.clauses == filter; });
   if (group == groups.end()) {
-    const auto rows = static_cast<double>(compared.within(filter).rows.size());
+    const auto rows = static_cast<double>(std::ranges::count(compared.passing(filter), 1));
     groups.push_back(
         {spell_rule(filter, compared.table), rows / static_cast<double>(compared.rows.size())});
     group = groups.end() - 1;
   }
   constexpr std::array elsewhere{"no change elsewhere", "much less elsewhere",
                                  "the other way elsewhere"};
-  group->text += fmt::format("{}{} ({})", group->text.empty() ? "" : "; ", placing.within.text,
+  constexpr std::array against{"", "these rows are new, and are set against all rows before; ",
+                               "these rows are gone, and are set against all rows after; "};
+  group->text += fmt::format("{}{} ({}{})", group->text.empty() ? "" : "; ", placing.within.text,
+                             against.at(static_cast<std::size_t>(placing.presence)),
                              elsewhere.at(static_cast<std::size_t>(placing.elsewhere)));
   group->columns.push_back(placing.within);
 }

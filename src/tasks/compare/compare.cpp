@@ -80,7 +80,7 @@ bool is_sorted_by_a_column(const OrderedRows& rows, std::span<const std::uint8_t
 
 }  // namespace
 
-Compared Compared::within(const RowFilter& filter) const {
+std::vector<std::uint8_t> Compared::passing(const RowFilter& filter) const {
   ColumnViews views{rows.size(), decltype(ColumnViews::numbers)(rows.columns()),
                     decltype(ColumnViews::categories)(rows.columns())};
   for (const ColumnNumber column : columns_in(filter)) {
@@ -90,11 +90,17 @@ Compared Compared::within(const RowFilter& filter) const {
       views.numbers[column] = rows.numbers.row(column);
     }
   }
-  const std::vector<std::uint8_t> passes = match_rows(filter, views);
+  return match_rows(filter, views);
+}
+
+Compared Compared::within(const RowFilter& filter) const {
+  const std::vector<std::uint8_t> passes = passing(filter);
+  std::array<bool, 2> has_some{};
+  for (std::size_t row = 0; row < rows.size(); ++row) has_some[sides.side_of(row)] |= passes[row] != 0;
   std::vector<std::size_t> kept;
   std::vector<std::uint8_t> after;
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (passes[row] == 0) continue;
+    if (passes[row] == 0 && has_some[sides.side_of(row)]) continue;
     kept.push_back(row);
     after.push_back(static_cast<std::uint8_t>(sides.side_of(row)));
   }
@@ -142,6 +148,7 @@ Comparison compare(const Table& table, const Division& division, const Context& 
                                       : Sides::Order::none);
     const Compared compared{info, std::move(rows), std::move(sides)};
     comparison.changes = find_changes(compared, context);
+    if (dated) compare_volumes(compared, comparison);
     comparison.views = make_views(compared, comparison.changes);
     progress.finish();
   });

@@ -36,10 +36,14 @@ struct Divider {
   [[nodiscard]] std::size_t count() const {
     return limits.empty() ? values.size() : limits.size() + 1;
   }
+  [[nodiscard]] Predicate is_one_of(const Indices& chosen) const {
+    return {.column = column,
+            .test = Predicate::Test::in,
+            .values = sorted_distinct(pick_items(values, chosen))};
+  }
 };
 
-Divider divide_category(const OrderedRows& rows, ColumnNumber column) {
-  const CategoryCells& cells = rows.category(column);
+Divider divide_category(const CategoryCells& cells, ColumnNumber column) {
   std::vector<std::size_t> counts(cells.values.size());
   for (const std::int32_t code : cells.codes) {
     if (code != CategoryCells::missing) ++counts[code];
@@ -100,27 +104,86 @@ std::vector<double> within_slots(const Divider& divider, std::vector<double> sco
   return scores;
 }
 
-/// A value that only one side has counts as unchanged. Empty if the sides share under half their
-/// rows' values, as the category then mostly restates the side; or if the new mix would have made
-/// little difference at the old means, as it then only magnifies a change within one value.
+/// The means of both sides, over all rows and over those whose value both sides have.
+struct SharedMeans {
+  std::array<ScoreSums::Cell, 2> all, shared;
+
+  explicit SharedMeans(const SlotSums& sums) {
+    for (const auto& slot : sums) {
+      for (const std::size_t side : {0, 1}) {
+        const auto add = [&](ScoreSums::Cell& cell) {
+          cell = {cell.count + slot[side].count, cell.sum + slot[side].sum};
+        };
+        add(all[side]);
+        if (slot[1 - side].count > 0) add(shared[side]);
+      }
+    }
+  }
+
+  /// Otherwise the category mostly restates the side.
+  [[nodiscard]] bool are_most_rows() const {
+    return 2 * (shared[0].count + shared[1].count) > all[0].count + all[1].count;
+  }
+  [[nodiscard]] double mean(std::size_t side) const { return all[side].sum / all[side].count; }
+  /// What the values that only this side has add to its mean.
+  [[nodiscard]] double pull(std::size_t side) const {
+    return mean(side) - shared[side].sum / shared[side].count;
+  }
+};
+
+/// Empty if values that only one side has do much of it, since nothing shows how those would have
+/// changed; or if the new mix would have made little difference at the old means, as it then only
+/// magnifies a change within one value.
 std::optional<MixEffect> mix_effect(const Compared& compared, const Divider& divider,
                                     const ColumnChange& change) {
-  std::array<ScoreSums::Cell, 2> all;
-  double at_old_mix = 0, at_old_means = 0, shared = 0;
-  for (const auto& [before, after] :
-       sums_by_slot(divider, measured_values(compared.rows, change), compared.sides)) {
-    all = {{{all[0].count + before.count, all[0].sum + before.sum},
-            {all[1].count + after.count, all[1].sum + after.sum}}};
+  const SlotSums sums =
+      sums_by_slot(divider, measured_values(compared.rows, change), compared.sides);
+  const SharedMeans means(sums);
+  if (!means.are_most_rows()) return {};
+  double at_old_mix = 0, at_old_means = 0;
+  for (const auto& [before, after] : sums) {
     at_old_mix += after.count > 0 ? before.count * after.sum / after.count : before.sum;
     at_old_means += before.count > 0 ? after.count * before.sum / before.count : after.sum;
-    shared += before.count > 0 && after.count > 0 ? before.count + after.count : 0;
   }
-  if (2 * shared <= all[0].count + all[1].count) return {};
-  const MixEffect mix{change.column, divider.column, all[0].sum / all[0].count,
-                      all[1].sum / all[1].count, at_old_mix / all[0].count};
-  const double by_mix_alone = at_old_means / all[1].count - mix.before;
-  if (by_mix_alone / (mix.after - mix.after_at_old_mix) < least_mix_share) return {};
+  const MixEffect mix{change.column, divider.column, means.mean(0), means.mean(1),
+                      at_old_mix / means.all[0].count};
+  const double moved = mix.after - mix.after_at_old_mix;
+  const double by_mix_alone = at_old_means / means.all[1].count - mix.before;
+  if (by_mix_alone / moved < least_mix_share ||
+      (means.pull(1) - means.pull(0)) / moved >= least_mix_share)
+    return {};
   return mix;
+}
+
+/// Places a clear step in the values that only one side has, if it all but vanishes without them.
+bool place_in_lone_values(const Compared& compared, const Divider& divider,
+                          std::vector<double> scores, double tries, Placing& placing) {
+  const SlotSums sums = sums_by_slot(divider, scores, compared.sides);
+  const SharedMeans means(sums);
+  const MeanShift whole = difference_of(compared.sides.sums_of(scores));
+  if (!means.are_most_rows() || !whole.is_clear(tries)) return false;
+  const std::size_t side = means.pull(1) / whole.step >= -means.pull(0) / whole.step ? 1 : 0;
+  // A lone value that is like the shared ones has no part in the step.
+  const double shared_mean = means.mean(side) - means.pull(side);
+  const double toward = side == 1 ? whole.step : -whole.step;
+  Indices lone = count_to(divider.count());
+  std::erase_if(lone, [&](std::int32_t slot) {
+    const ScoreSums::Cell& own = sums[slot][side];
+    return sums[slot][1 - side].count > 0 || own.count == 0 ||
+           (own.sum / own.count - shared_mean) / toward < 1;
+  });
+  if (lone.empty()) return false;
+  for (std::size_t row = 0; row < scores.size(); ++row) {
+    if (contains(lone, divider.slots[row])) scores[row] = NAN;
+  }
+  const MeanShift rest = difference_of(compared.sides.sums_of(scores));
+  if (rest.step / whole.step >= most_elsewhere) return false;
+  placing.part = {divider.is_one_of(lone)};
+  placing.presence = side == 1 ? Placing::Presence::only_after : Placing::Presence::only_before;
+  if (rest.z >= plain_deviate)
+    placing.elsewhere =
+        rest.step * whole.step < 0 ? Placing::Elsewhere::opposite : Placing::Elsewhere::less;
+  return true;
 }
 
 std::string mix_text(const MixEffect& mix, const ColumnChange& change, bool shows_in_whole,
@@ -194,9 +257,7 @@ struct Confinement {
       return low > 0 ? Predicate{divider->column, Test::at_least, divider->limits[low - 1]}
                      : Predicate{divider->column, Test::at_most, divider->limits[high]};
     }
-    return {.column = divider->column,
-            .test = Test::in,
-            .values = sorted_distinct(pick_items(divider->values, slots))};
+    return divider->is_one_of(slots);
   }
 };
 
@@ -253,7 +314,9 @@ std::vector<Divider> dividers_for(const Compared& compared, std::span<const Colu
   for (ColumnNumber column = 0; column < leading.size(); ++column) {
     if (column == changed) continue;
     if (compared.rows.is_category(column)) {
-      dividers.push_back(divide_category(compared.rows, column));
+      dividers.push_back(divide_category(compared.rows.category(column), column));
+    } else if (leading[column].measure == Measure::share) {
+      dividers.push_back(divide_category(cells_of(compared.rows, column), column));
     } else if (by_numbers &&
                (!leading[column].clear || leading[column].measure == Measure::correlation) &&
                dividers.size() < most_dividing_numbers) {
@@ -268,20 +331,9 @@ std::vector<Divider> dividers_for(const Compared& compared, std::span<const Colu
   return dividers;
 }
 
-}  // namespace
-
-Placing place_change(const Compared& compared, std::span<const ColumnChange> leading,
-                     const ColumnChange& change, bool by_numbers) {
-  Placing placing;
-  if (!by_numbers && compared.rows.categories.empty()) return placing;
-  std::vector<double> scores = measured_values(compared.rows, change);
-  if (!is_share(change.measure)) scores = ranks_of(scores);
-  // Without a step in the whole, steps in the ranges of a number only restate a changed relation.
-  by_numbers &= difference_of(compared.sides.sums_of(scores)).z >= plain_deviate;
-  const std::vector<Divider> dividers = dividers_for(compared, leading, change.column, by_numbers);
-  placing.mix = take_out_mix(compared, dividers, leading, change, scores);
-
-  const auto tries = static_cast<double>(leading.size() * dividers.size());
+/// Adds conditions to the part while each confines the change further. Leaves `scores` only in it.
+void narrow_part(const Compared& compared, std::span<const Divider> dividers, double tries,
+                 std::vector<double>& scores, Placing& placing) {
   for (std::size_t round = 0; round < most_conditions; ++round) {
     Confinement best;
     for (const Divider& divider : dividers) {
@@ -303,6 +355,31 @@ Placing place_change(const Compared& compared, std::span<const ColumnChange> lea
     for (std::size_t row = 0; row < scores.size(); ++row) {
       if (!contains(best.slots, best.divider->slots[row])) scores[row] = NAN;
     }
+  }
+}
+
+}  // namespace
+
+Placing place_change(const Compared& compared, std::span<const ColumnChange> leading,
+                     const ColumnChange& change, bool by_numbers) {
+  Placing placing;
+  if (!by_numbers && std::ranges::count(leading, Measure::share, &ColumnChange::measure) == 0 &&
+      compared.rows.categories.empty())
+    return placing;
+  std::vector<double> scores = measured_values(compared.rows, change);
+  if (!is_share(change.measure)) scores = ranks_of(scores);
+  // Without a step in the whole, steps in the ranges of a number only restate a changed relation.
+  by_numbers &= difference_of(compared.sides.sums_of(scores)).z >= plain_deviate;
+  const std::vector<Divider> dividers = dividers_for(compared, leading, change.column, by_numbers);
+
+  const auto columns = static_cast<double>(leading.size());
+  const bool in_lone_values = std::ranges::any_of(dividers, [&](const Divider& divider) {
+    return !divider.values.empty() && leading[divider.column].clear &&
+           place_in_lone_values(compared, divider, scores, columns, placing);
+  });
+  if (!in_lone_values) {
+    placing.mix = take_out_mix(compared, dividers, leading, change, scores);
+    narrow_part(compared, dividers, columns * static_cast<double>(dividers.size()), scores, placing);
   }
   if (placing.part.empty()) return placing;
 

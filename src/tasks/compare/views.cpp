@@ -15,8 +15,9 @@ constexpr std::size_t most_rows_viewed = 20'000;
 
 std::vector<ChangeView::Share> changed_shares(const Compared& compared,
                                               const ColumnChange& change) {
-  if (change.measure != Measure::share) return {{"", change.before, change.after}};
-  const CategoryCells& cells = compared.rows.category(change.column);
+  const CategoryCells cells =
+      change.measure == Measure::share ? cells_of(compared.rows, change.column) : CategoryCells();
+  if (cells.values.empty()) return {{"", change.before, change.after}};
   std::vector<ChangeView::Share> shares;
   for (const std::string& value : cells.values) shares.push_back({value});
   std::array<double, 2> totals{};

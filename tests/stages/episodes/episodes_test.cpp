@@ -47,6 +47,28 @@ LogTable log_with_one_incident() {
   return table;
 }
 
+double usual_status(Draws& draws) { return draws.uniform(0, 1) < 0.1 ? 404 : 200; }
+
+TEST(Episodes, TellACodeByItsValue) {
+  LogTable table(3000, 1);
+  table.add("status",
+            [&](std::size_t row) { return one_incident(row) > 0 ? 503 : usual_status(table.draws); });
+  const Explanation found = explained(table, one_incident);
+  EXPECT_THAT(clear_columns(found, 0), ElementsAre("status category"));
+  EXPECT_EQ(found.episodes[0].columns[0].text, "status was 503 in 100% of rows, up from 0%");
+}
+
+TEST(Codes, AreNamedInAGroupsReasonWhereItsRuleIsALimit) {
+  const auto failed = [](std::size_t row) { return row % 50 == 0 ? 1.0 : 0.0; };
+  LogTable table(3000, 1);
+  table.drop_times();
+  table.add("status", [&](std::size_t row) {
+    return failed(row) > 0 ? 502 + static_cast<double>(row / 50 % 3) : usual_status(table.draws);
+  });
+  EXPECT_THAT(explained(table, failed).groups.at(0).reason.text,
+              testing::StartsWith("status is one of 502, 503, 504"));
+}
+
 TEST(Episodes, HaveTheirTimesColumnsAndValues) {
   const LogTable table = log_with_one_incident();
   const Explanation found = explained(table, one_incident);

@@ -218,7 +218,7 @@ TEST(AssignmentReport, CountsEveryRowAndShowsTheOddest) {
       report.summary(),
       testing::AllOf(HasSubstr("1,202 rows: 1 ordinary, 1,200 in known groups, 1 odd in a new"),
                      HasSubstr("Group 1: 1,200 rows"), HasSubstr("Oddest: row 1100"),
-                     testing::Not(HasSubstr("Group 2")), HasSubstr("1 in e")));
+                     testing::Not(HasSubstr("Group 2")), HasSubstr("1 of them in e")));
   EXPECT_THAT(report.html("Today"), testing::AllOf(HasSubstr("only the 1,000 oddest"),
                                                    HasSubstr("[1100,"), HasSubstr("New: e")));
 }

@@ -142,6 +142,74 @@ TEST(Compare, TellsTheMixFromAChangeWithin) {
   EXPECT_THAT(found.groups, IsEmpty());
 }
 
+LogTable with_slow_version(bool is_new) {
+  LogTable table(2 * half);
+  table.add_category("version", [&](std::size_t row) {
+    return (row >= half) == is_new && table.draws.uniform(0, 1) < 0.3 ? "slow" : "plain";
+  });
+  table.add("latency", [&](std::size_t row) {
+    return (table.word(0, row) == "slow" ? 300 : 100) + 10 * table.draws.normal();
+  });
+  return table;
+}
+
+TEST(Compare, PlacesAChangeInAValueThatOneSideLacks) {
+  for (const bool is_new : {true, false}) {
+    const Comparison found = compared_halves(with_slow_version(is_new));
+    EXPECT_THAT(found.changes.mixes, IsEmpty());
+    ASSERT_EQ(found.changes.groups.size(), 1);
+    const ChangedPart& part = found.changes.groups[0];
+    EXPECT_EQ(part.rule.text, "version is slow");
+    EXPECT_NEAR(part.share, 0.15, 0.02);
+    EXPECT_NEAR(part.columns[0].before, is_new ? 100 : 300, 2);
+    EXPECT_NEAR(part.columns[0].after, is_new ? 300 : 100, 2);
+    EXPECT_THAT(to_html(found), HasSubstr(is_new ? "rows are new" : "rows are gone"));
+  }
+}
+
+TEST(Compare, TellsCodesByTheirValuesAndCountsByTheirSize) {
+  LogTable table(2 * half);
+  Draws& draws = table.draws;
+  table.add("status", [&](std::size_t row) {
+    const double draw = draws.uniform(0, 1);
+    return draw < 0.1 ? 404 : draw < 0.15 + 0.1 * later(row) ? 503 : 200;
+  });
+  table.add("wait", [&](std::size_t row) {
+    return draws.normal() + (table.number(0, row) == 404 ? 3 * later(row) : 0);
+  });
+  table.add("items", [&](std::size_t row) { return std::round(20 + 2 * draws.normal() + later(row)); });
+  const Comparison found = compared_halves(table);
+  EXPECT_THAT(changed(found), testing::IsSupersetOf({"status share", "items mean"}));
+  EXPECT_THAT(to_summary(found), testing::AllOf(testing::ContainsRegex("status was (503 in 1|200 in 7)[3-7]"),
+                                                HasSubstr("Where status is 404")));
+}
+
+TEST(Compare, SeesThatRowsComeMoreSlowly) {
+  LogTable table(half + half / 2, 1);
+  table.set_times([](std::size_t row) {
+    const auto count = static_cast<double>(row);
+    return LogTable::start + 300 * (count + later(row) * (count - half));
+  });
+  const Comparison found = compared_halves(table);
+  EXPECT_THAT(to_summary(found), HasSubstr("144 a day, down from 288.\nNothing else changed"));
+  EXPECT_THAT(to_json(found), HasSubstr(R"("changed": true)"));
+}
+
+TEST(Compare, TakesNeitherAShorterPeriodNorChanceForAChangeOfVolume) {
+  LogTable table(2 * half, 1);
+  int with_change = 0;
+  for (std::size_t trial = 0; trial < 20; ++trial) {
+    double time = LogTable::start;
+    table.set_times([&](std::size_t) { return time -= 300 * std::log(table.draws.uniform(1e-9, 1)); });
+    const std::optional<Volume> volume =
+        compare(table, divide_at_row(table, static_cast<RowNumber>(50 + 100 * trial))).volume;
+    ASSERT_TRUE(volume);
+    with_change += volume && volume->clear ? 1 : 0;
+  }
+  EXPECT_LE(with_change, 1);
+  EXPECT_FALSE(compare(table, {{1, 100, 3000}}).volume) << "the sides overlap";
+}
+
 TEST(Compare, RandomHalvesSeldomDiffer) {
   LogTable table(1500, 3);
   Draws& draws = table.draws;
