@@ -92,6 +92,20 @@ std::vector<T> to_vector(const ListIn<T>& array) {
 inline nb::bytes to_bytes(std::string_view bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+/// An episode's leading columns over time.
+struct EpisodePicture {
+  struct Lane {
+    std::string column, change;
+    std::vector<double> times, lows, middles, highs;
+  };
+  std::string title;
+  bool leading = false;  ///< The report draws it unasked.
+  bool dated = false;    ///< Times are seconds since 1970.
+  double start = 0, end = 0;
+  std::vector<Lane> lanes;  ///< Only the episodes that matter most have any.
+};
+std::vector<EpisodePicture> episode_pictures(const Explanation& explanation);
+
 void bind_tables(nb::module_& module);
 void bind_pictures(nb::module_& module);
 void bind_results(nb::module_& module);

@@ -1,8 +1,12 @@
+#include <fmt/core.h>
 #include <nanobind/stl/array.h>
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "python/binding.hpp"
+#include "report/change_report.hpp"
+#include "report/trace_chart.hpp"
 
 namespace lpexplain::python {
 namespace {
@@ -55,9 +59,56 @@ void bind_picture_parts(nb::module_& module) {
       .def_ro("members", &Picture::Line::members);
 }
 
+void bind_episode_picture(nb::module_& module) {
+  using Lane = EpisodePicture::Lane;
+  nb::class_<Lane>(module, "Lane")
+      .def_ro("column", &Lane::column)
+      .def_ro("change", &Lane::change)
+      .def_ro("times", &Lane::times)
+      .def_ro("lows", &Lane::lows)
+      .def_ro("middles", &Lane::middles)
+      .def_ro("highs", &Lane::highs);
+  nb::class_<EpisodePicture>(module, "EpisodePicture")
+      .def_ro("title", &EpisodePicture::title)
+      .def_ro("leading", &EpisodePicture::leading)
+      .def_ro("dated", &EpisodePicture::dated)
+      .def_ro("start", &EpisodePicture::start)
+      .def_ro("end", &EpisodePicture::end)
+      .def_ro("lanes", &EpisodePicture::lanes);
+}
+
+EpisodePicture::Lane lane_of(const TableInfo& table, const ColumnChange& change, const Trace& trace) {
+  EpisodePicture::Lane lane{lane_title(table, change),
+                            change.text + (change.clear ? "" : " (not beyond chance)")};
+  for (const auto& [time, low, middle, high] : trace.points) {
+    lane.times.push_back(time);
+    lane.lows.push_back(low);
+    lane.middles.push_back(middle);
+    lane.highs.push_back(high);
+  }
+  return lane;
+}
+
 }  // namespace
 
+std::vector<EpisodePicture> episode_pictures(const Explanation& explanation) {
+  const TableInfo& table = explanation.table;
+  const std::vector<std::size_t> leading = leading_episodes(explanation);
+  std::vector<EpisodePicture> pictures;
+  for (const Episode& episode : explanation.episodes) {
+    EpisodePicture picture{fmt::format("Episode {}: {}, in group {}", pictures.size() + 1,
+                                       when_phrase(table, episode), episode.group + 1),
+                           contains(leading, pictures.size()), table.time_kind == TimeKind::date,
+                           episode.start, episode.end};
+    for (std::size_t k = 0; k < episode.traces.size(); ++k)
+      picture.lanes.push_back(lane_of(table, episode.columns[k], episode.traces[k]));
+    pictures.push_back(std::move(picture));
+  }
+  return pictures;
+}
+
 void bind_pictures(nb::module_& module) {
+  bind_episode_picture(module);
   bind_axis(module);
   bind_picture_parts(module);
   nb::enum_<Picture::Kind>(module, "PictureKind")

@@ -100,6 +100,7 @@ void bind_result(nb::module_& module) {
       .def(
           "pictures", [](const Result& r) { return to_pictures(r.explanation, r.edge); },
           without_gil)
+      .def("episode_pictures", [](const Result& r) { return episode_pictures(r.explanation); })
       .def(
           "svg",
           [](const Result& r) {

@@ -112,9 +112,24 @@ def test_plots_draw_each_group_in_its_own_units(pumps):
         )
         (members,) = (dots for dots in axes.collections if dots.get_label() == f"group {group.id}")
         np.testing.assert_allclose(members.get_offsets(), pumps.iloc[group.rows][[x, y]], rtol=1e-4)
-    assert len(figure.axes) == len(result.groups)
+    assert len(figure.axes) == len(result.groups) + len(result.episodes)
     with pytest.raises(ValueError, match="no group 9"):
         result.plot(groups=[9])
+    plt.close("all")
+
+
+@pytest.mark.parametrize("time", ["timestamp", "row"])
+def test_an_episode_is_drawn_over_its_own_times(pumps, time):
+    result = lpexplain.explain(pumps, time=time)
+    (episode,) = result.episodes
+    axes = result.plot(episodes=episode.id).axes[0]
+    (line,) = (line for line in axes.lines if line.get_label() == "episode")
+    own = pumps.loc[episode.rows].assign(row=episode.rows)
+    assert axes.get_ylabel() == episode.columns[0].name
+    np.testing.assert_array_equal(line.get_xdata(), own[time].to_numpy())
+    np.testing.assert_allclose(line.get_ydata(), own[axes.get_ylabel()])
+    with pytest.raises(ValueError, match="no episode 2"):
+        result.plot(episodes=2)
     plt.close("all")
 
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.dates import ConciseDateFormatter
 from matplotlib.patches import Patch
 
 from ._native import core
@@ -26,42 +28,95 @@ _RULE_TINT = 0.08
 # Names come from the table, so a $ in one starts no formula.
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
+Ids = int | Iterable[int] | None
+_Item = TypeVar("_Item")
 
-def draw(
-    pictures: list[core.Picture],
-    groups: list[Group],
-    group_ids: NDArray[np.int64],
-    wanted: int | Iterable[int] | None,
-    most_plots: int | None,
-) -> Figure:
+
+class Strip(NamedTuple):
+    """A row of the figure. Each of `painters` draws one picture on the axes that it is given."""
+
+    title: str
+    painters: list[Callable[[Any], None]]
+
+
+def group_strips(
+    pictures: list[core.Picture], groups: list[Group], group_ids: NDArray[np.int64], wanted: Ids
+) -> list[Strip]:
+    def strip(group: Group) -> Strip:
+        own = [picture for picture in pictures if picture.group + 1 == group.id]
+        return Strip(
+            f"Group {group.id}: {group.reason}",
+            [partial(_draw_picture, picture=each, members=group_ids == group.id) for each in own],
+        )
+
+    return list(map(strip, groups if wanted is None else _pick(groups, wanted, "group")))
+
+
+def episode_strips(episodes: list[core.EpisodePicture], wanted: Ids) -> list[Strip]:
+    leading = [episode for episode in episodes if episode.leading]
+    return [
+        Strip(each.title, [partial(_draw_lane, episode=each, lane=lane) for lane in each.lanes])
+        for each in (leading if wanted is None else _pick(episodes, wanted, "episode"))
+    ]
+
+
+def _pick(items: list[_Item], wanted: int | Iterable[int], noun: str) -> list[_Item]:
+    ids = list(wanted) if isinstance(wanted, Iterable) else [wanted]
+    if absent := [number for number in ids if number not in range(1, len(items) + 1)]:
+        known = f"the ids run from 1 to {len(items)}" if items else "there are none"
+        raise ValueError(f"there is no {noun} {absent[0]}: {known}")
+    return [items[number - 1] for number in ids]
+
+
+def draw(strips: list[Strip], most_plots: int | None) -> Figure:
     if most_plots is not None and most_plots < 1:
         raise ValueError(f"plots must be 1 or more, not {most_plots}")
-    plots = {g.id: [p for p in pictures if p.group + 1 == g.id][:most_plots] for g in groups}
-    ids = list(plots if wanted is None else wanted if isinstance(wanted, Iterable) else [wanted])
-    if absent := [number for number in ids if number not in plots]:
-        raise ValueError(f"there is no group {absent[0]}: the ids run from 1 to {len(groups)}")
-    shown = [groups[number - 1] for number in ids if plots[number]]
+    shown = [Strip(title, painters[:most_plots]) for title, painters in strips if painters]
     if not shown:
         figure = plt.figure(figsize=(_PLOT_INCHES, 1))
-        figure.text(0.5, 0.5, "There is no group to plot.", ha="center")
+        figure.text(0.5, 0.5, "There is nothing to plot.", ha="center")
         return figure
 
-    columns = max(len(plots[group.id]) for group in shown)
+    columns = max(len(strip.painters) for strip in shown)
     width = _PLOT_INCHES * columns
     figure = plt.figure(figsize=(width, _PLOT_INCHES * len(shown)), layout="constrained")
-    strips = figure.subfigures(len(shown), squeeze=False)[:, 0]
-    for group, strip in zip(shown, strips, strict=True):
-        title = core.terminal_text(f"Group {group.id}: {group.reason}")
-        lines = textwrap.fill(title, int(width * _LETTERS_PER_INCH))
-        strip.suptitle(lines, x=0.01, ha="left", fontsize=10, **_AS_TEXT)
-        for position, picture in enumerate(plots[group.id], 1):
-            axes = strip.add_subplot(1, columns, position)
-            _draw_picture(axes, picture, group_ids == group.id)
+    rows = figure.subfigures(len(shown), squeeze=False)[:, 0]
+    for (title, painters), row in zip(shown, rows, strict=True):
+        row.suptitle(_wrapped(title, width), x=0.01, ha="left", fontsize=10, **_AS_TEXT)
+        for position, paint in enumerate(painters, 1):
+            axes = row.add_subplot(1, columns, position)
+            axes.spines[["top", "right"]].set_visible(False)
+            paint(axes)
     return figure
 
 
+def _wrapped(text: str, inches: float = _PLOT_INCHES) -> str:
+    return textwrap.fill(core.terminal_text(text), int(inches * _LETTERS_PER_INCH))
+
+
+def _draw_lane(axes: Any, episode: core.EpisodePicture, lane: core.Lane) -> None:
+    """The median of each slice of time, in a band for its range. The episode is shaded."""
+
+    def placed(times: Any) -> Any:
+        return np.multiply(times, 1000).astype("datetime64[ms]") if episode.dated else times
+
+    times, middles = np.array(lane.times), np.array(lane.middles)
+    # A slice that holds the episode's first or last row may lie a little outside it.
+    margin = np.median(np.diff(times)) / 2 if len(times) > 1 else 0
+    start, end = episode.start - margin, episode.end + margin
+    own = (times >= start) & (times <= end)
+    axes.axvspan(*placed([start, end]), color=_MEMBERS, alpha=2 * _RULE_TINT, lw=0.5, zorder=0)
+    axes.fill_between(placed(times), lane.lows, lane.highs, color=_ORDINARY, alpha=0.4, lw=0)
+    axes.plot(placed(times), middles, color=_ORDINARY, linewidth=1)
+    axes.plot(placed(times[own]), middles[own], ".-", color=_MEMBERS, ms=3, label="episode")
+    if episode.dated:
+        dates = axes.xaxis.get_major_locator()
+        axes.xaxis.set_major_formatter(ConciseDateFormatter(dates))  # type: ignore[no-untyped-call]
+    axes.set_ylabel(_wrapped(lane.column), **_AS_TEXT)
+    axes.set_title(_wrapped(lane.change), loc="left", fontsize=8, **_AS_TEXT)
+
+
 def _draw_picture(axes: Any, picture: core.Picture, members: NDArray[np.bool_]) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
     if picture.kind == core.PictureKind.scatter:
         _draw_scatter(axes, picture, members)
         keys = axes.get_legend_handles_labels()[0][::-1]
@@ -71,8 +126,7 @@ def _draw_picture(axes: Any, picture: core.Picture, members: NDArray[np.bool_]) 
             Patch(color=_MEMBERS, label=f"group {picture.group + 1}"),
             Patch(color=_ORDINARY, label="ordinary rows"),
         ]
-    scope = textwrap.fill(core.terminal_text(picture.scope), int(_PLOT_INCHES * _LETTERS_PER_INCH))
-    axes.set_title(scope, loc="right", fontsize=8, pad=16, **_AS_TEXT)
+    axes.set_title(_wrapped(picture.scope), loc="right", fontsize=8, pad=16, **_AS_TEXT)
     axes.legend(
         handles=keys,
         loc="lower left",

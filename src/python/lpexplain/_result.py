@@ -192,11 +192,24 @@ class Result:
             own[free] = column
         return pandas.concat([frame, pandas.DataFrame(own, frame.index)], axis=1)
 
-    def plot(self, groups: int | Iterable[int] | None = None, plots: int | None = None) -> Figure:
-        """Draws up to `plots` pictures for each of `groups`, by id: that of its cause first."""
-        from ._figure import draw
+    def plot(
+        self,
+        groups: int | Iterable[int] | None = None,
+        plots: int | None = None,
+        episodes: int | Iterable[int] | None = None,
+    ) -> Figure:
+        """Draws a row of up to `plots` pictures for each of `groups`, and then of `episodes`.
 
-        return draw(self._with_plots().pictures(), self.groups, self._group_ids, groups, plots)
+        Both go by id. With neither, it draws all groups and the episodes that matter most.
+        """
+        from ._figure import draw, episode_strips, group_strips
+
+        native = self._with_plots()
+        if groups is not None or episodes is not None:
+            groups = [] if groups is None else groups
+            episodes = [] if episodes is None else episodes
+        strips = group_strips(native.pictures(), self.groups, self._group_ids, groups)
+        return draw(strips + episode_strips(native.episode_pictures(), episodes), plots)
 
     def save_report(self, path: FilePath) -> None:
         """One HTML page that works offline."""

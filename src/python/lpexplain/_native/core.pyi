@@ -112,6 +112,22 @@ class Picture:
     bars: list[Bar]
     lines: list[ProfileLine]
 
+class Lane:
+    column: str
+    change: str
+    times: list[float]
+    lows: list[float]
+    middles: list[float]
+    highs: list[float]
+
+class EpisodePicture:
+    title: str
+    leading: bool
+    dated: bool
+    start: float
+    end: float
+    lanes: list[Lane]
+
 class Assigned:
     json: str
     summary: str
@@ -133,6 +149,7 @@ class Result:
     def summary(self, all_rows: bool, /) -> str: ...
     def html(self) -> str: ...
     def pictures(self) -> list[Picture]: ...
+    def episode_pictures(self) -> list[EpisodePicture]: ...
     def svg(self) -> list[tuple[str, str]]: ...
     def warnings(self) -> list[str]: ...
     def rows(self) -> NDArray[np.int64]: ...
