@@ -6,7 +6,7 @@ from itertools import combinations
 
 import measures as m
 import numpy as np
-from cases import find, find_in_order, jaccard, table_file
+from cases import Frame, find, find_in_order, jaccard, table_file
 from cause_tables import (
     KIND_TABLES,
     UNKNOWN_KIND,
@@ -46,8 +46,11 @@ def agreement(runs: Runs, name: str) -> float:
 
 
 def unseen_f1(runs: Runs, name: str, options: Options = DEFAULT) -> float:
+    return rules_f1(runs, name, cause_frame(runs.data, name), options)
+
+
+def rules_f1(runs: Runs, name: str, frame: Frame, options: Options = DEFAULT) -> float:
     """On the odd rows, of the rules from the even rows that pick mostly outliers there."""
-    frame = cause_frame(runs.data, name)
     even, odd = frame.iloc[0::2], frame.iloc[1::2]
     flagged = np.zeros(len(odd), bool)
     for group in find(runs, table_file(runs, f"{name}_even", lambda: even), 0, options).groups:

@@ -2,7 +2,7 @@
 
     python bench/quality/scoreboard.py DATA_FOLDER [--only goals,planted] [--seeds 5] [--keep DIR]
 
-docs/quality.md defines the measures. The sections on causes list their misses on standard error.
+measures.py defines the measures. The sections on causes list their misses on standard error.
 """
 
 import argparse

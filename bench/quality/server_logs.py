@@ -25,6 +25,10 @@ class Incident(NamedTuple):
     end: int
     blamed: set[str]
 
+    def share_among(self, ranked: Sequence[str]) -> float:
+        """Of the blamed columns, among the first as many."""
+        return len(self.blamed & set(ranked[: len(self.blamed)])) / len(self.blamed)
+
 
 def table_names(runs: Runs, pattern: str = "*") -> list[str]:
     paths = sorted((runs.data / "causes").glob(f"{pattern}.csv.gz"))
@@ -81,8 +85,8 @@ def episode_goals(runs: Runs) -> Iterator[Goal]:
         episodes = answer(runs, "explain", frame)["episodes"]
         clear += [episode["columns"][0]["clear"] for episode in episodes]
         for incident in known:
-            named, count = named_columns(episodes, incident), len(incident.blamed)
-            shares.append(len(incident.blamed & set(named[:count])) / count)
+            named = named_columns(episodes, incident)
+            shares.append(incident.share_among(named))
             firsts.append(bool(incident.blamed & set(named[:1])))
         for episode in answer(runs, "explain", with_false_runs(frame, draws))["episodes"]:
             falsely_clear += [column["clear"] for column in episode["columns"]]

@@ -113,8 +113,9 @@ def share_found(scores: Floats, planted: Ints) -> float:
     return float(np.isin(first, planted).mean())
 
 
-def planted_errors(program: Program, peers: bool) -> Iterator[Row]:
-    yield "Error", "Tables", "lpexplain", *(("OutlierTree", "scikit-learn") if peers else ())
+def planted_shares(program: Program, peers: bool) -> dict[str, Floats]:
+    """For each kind of error, tables x detectors: lpexplain, OutlierTree and the forest."""
+    found = {}
     tables = [program.ordinary_rows(name) for name in REAL_TABLES]
     tables.append(
         pd.read_csv(program.data / MUSHROOMS, header=None).add_prefix("c").drop(columns="c16")
@@ -133,7 +134,14 @@ def planted_errors(program: Program, peers: bool) -> Iterator[Row]:
             scores = [program.detect(program.saved(table)).score.to_numpy()]
             scores += [outlier_tree_scores(table), forest_scores(table)] if peers else []
             shares.append([share_found(each, rows) for each in scores])
-        yield kind, str(len(shares)), *(f"{share:.2f}" for share in np.mean(shares, axis=0))
+        found[kind] = np.array(shares)
+    return found
+
+
+def planted_errors(program: Program, peers: bool) -> Iterator[Row]:
+    yield "Error", "Tables", "lpexplain", *(("OutlierTree", "scikit-learn") if peers else ())
+    for kind, shares in planted_shares(program, peers).items():
+        yield kind, str(len(shares)), *(f"{share:.2f}" for share in shares.mean(axis=0))
 
 
 def known_outliers(program: Program, _peers: bool) -> Iterator[Row]:
