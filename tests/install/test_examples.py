@@ -1,4 +1,4 @@
-"""Runs the examples of the README and the docs. docs/python.md, "Tests", has the rules."""
+"""Runs the examples of the README and the docs. docs/architecture.md, "Tests", has the rules."""
 
 import os
 import re
@@ -17,6 +17,7 @@ BLOCK = re.compile(
     r"(?P<code>(?s:.*?))^(?P=indent)```$",
     re.MULTILINE,
 )
+PROMPTED = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 RUN = {"sh", "console", "python", "cpp"}
 SHOWN = {"text", "json", "csv", "cmake", "mermaid"}
 
@@ -33,6 +34,21 @@ def cpp_program(code):
     includes = "".join(re.findall(r"^#include .*\n", code, re.MULTILINE))
     body = re.sub(r"^#include .*\n", "", code, flags=re.MULTILINE)
     return f"{includes}int main() {{\n{body}}}\n"
+
+
+def shows(shown, printed):
+    """`...` stands for any lines where it is a line, and else for any text within one."""
+    lines = (
+        r"(?:.*\n)*?" if line == "..." else ".*".join(map(re.escape, line.split("..."))) + "\n"
+        for line in shown.splitlines()
+    )
+    return re.fullmatch("".join(lines), printed) is not None
+
+
+def test_shown_output_may_leave_out_only_what_it_marks():
+    assert shows("a\n...\nd ...\n", "a\nb\nc\nd e\n")
+    assert not shows("a\nc\n", "a\nb\nc\n")
+    assert not shows("a ...\n", "a b\nc\n")
 
 
 def test_blocks_are_found_unless_marked():
@@ -62,10 +78,11 @@ def test_examples_run(page, tmp_path, monkeypatch, run, command, build_project):
             (project / "explain_file.cpp").write_text(cpp_program(code))
             run(build_project(project) / "explain_file")
         else:
-            prompted = "\n".join(re.findall(r"^\$ ((?:.*\\\n)*.*)", code, re.MULTILINE))
-            script = prompted if language == "console" else code
+            script = "\n".join(PROMPTED.findall(code)) if language == "console" else code
             assert script, f"this block has no command:\n{code}"
-            run("bash", "-euo", "pipefail", "-c", script, stdin=subprocess.DEVNULL)
+            printed = run("bash", "-euo", "pipefail", "-c", script, stdin=subprocess.DEVNULL)
+            if language == "console":
+                assert shows(PROMPTED.sub("", code), printed), f"{code}\nprinted:\n{printed}"
     if python:
         Path("page.py").write_text(python)
         run(sys.executable, "page.py")
