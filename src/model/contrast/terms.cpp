@@ -61,14 +61,15 @@ void lay_out(const ContrastTable& table, Term& term, float* values, float* cuts)
   const std::span<const double> all = exact;
   std::ranges::transform(exact, values, fit_scale(all.subspan(table.outliers()), all));
 
-  std::vector<float> own = thinned(std::vector(values, values + table.outliers()), rows_for_cuts);
+  if (term.shape.term == Form::column) term.values = codes_in_bins(exact, table.outliers());
+  std::vector<float> own(values, values + table.outliers());
+  // Each code needs its cut, however rare it is.
+  if (term.values.empty()) own = thinned(std::move(own), rows_for_cuts);
   std::erase_if(own, [](float value) { return std::isnan(value); });
   radix_sort(own);
   const std::vector<float> found = cuts_for(own);
   std::ranges::copy(found, cuts);
-  if (term.shape.term != Form::column) return;
-  term.values = codes_in_bins(exact, table.outliers());
-  // Thinning may have passed over a code, and then the bins are not those of the codes.
+  // Two codes may be one float, and then the bins are not those of the codes.
   if (std::ranges::count_if(term.values, std::not_fn(&std::string::empty)) != std::ssize(found))
     term.values.clear();
 }
