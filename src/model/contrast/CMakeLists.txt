@@ -3,6 +3,7 @@ lpexplain_sources(lpexplain
   conditions.cpp
   contrast_table.cpp
   limit.cpp
+  reach.cpp
   rule_search.cpp
   symptoms.cpp
   terms.cpp)

@@ -255,4 +255,13 @@ FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest
   return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(start, longest).found();
 }
 
+std::optional<FoundClause> RuleSearch::clause_beyond_chance(const RowLists& rows,
+                                                            const Indices& terms,
+                                                            std::size_t longest) const {
+  const Contest contest{gain_, rows.counts()};
+  FoundClause found = best_clause(rows, contest, terms, {}, longest);
+  if (contest.gain_of(found.passing) < found.price() + least_saving) return std::nullopt;
+  return found;
+}
+
 }  // namespace lpexplain

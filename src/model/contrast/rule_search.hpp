@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,15 +15,19 @@ inline constexpr std::size_t most_conditions = 4;
 /// in 50.
 inline constexpr double least_saving = 4;
 
-/// Whether members are so much commoner among the `matched` that a reader would care. Among many
-/// rows, a slight difference is beyond chance too.
+/// Among many rows, a slight difference is beyond chance too. A reader cares from this factor on.
+inline constexpr double least_lift = 1.5;
+
+inline bool has_higher_odds(RowCounts rows, RowCounts others, double factor) {
+  return static_cast<double>(rows.members * others.ordinary) >
+         factor * static_cast<double>(rows.ordinary * others.members);
+}
+
+/// Whether members are so much commoner among the `matched` that they can be a rule's.
 inline bool is_marked(RowCounts matched, RowCounts all) {
-  const auto exceeds = [&](double factor, RowCounts others) {
-    return static_cast<double>(matched.members * others.ordinary) >
-           factor * static_cast<double>(matched.ordinary * others.members);
-  };
-  constexpr double least_lift = 1.5, least_odds = 2.5;
-  return exceeds(least_lift, all) && exceeds(least_odds, all - matched);
+  constexpr double least_odds = 2.5;
+  return has_higher_odds(matched, all, least_lift) &&
+         has_higher_odds(matched, all - matched, least_odds);
 }
 
 struct FoundClause {
@@ -61,6 +66,10 @@ class RuleSearch {
   [[nodiscard]] FoundClause best_clause(const RowLists& rows, const Contest& contest,
                                         const Indices& terms, std::span<const Condition> start = {},
                                         std::size_t longest = most_conditions) const;
+
+  /// The best clause for `rows` by themselves, if it saves enough.
+  [[nodiscard]] std::optional<FoundClause> clause_beyond_chance(
+      const RowLists& rows, const Indices& terms, std::size_t longest = most_conditions) const;
 
   /// A clause's gain, less what it costs to state: its price, and a charge for each word and
   /// member. Among many rows any detail pays its price, and the charge keeps rules short.

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "base/progress.hpp"
+#include "model/contrast/reach.hpp"
 
 namespace lpexplain {
 namespace {
@@ -34,7 +35,7 @@ Combination combination_of(const FoundClause& best, const ContrastTable& table,
 }
 
 /// Two causes that share a condition are first found as one loose clause. Gives exact clauses that
-/// keep its limits on single columns and match nearly all of its members, or else `loose` itself.
+/// keep its limits on single columns and match nearly all of its members, if there are any.
 std::vector<FoundClause> exact_parts(RuleSearch& search, const FoundClause& loose,
                                      const RowLists& rows, std::span<const ColumnNumber> columns) {
   FoundClause shared = loose;
@@ -42,24 +43,35 @@ std::vector<FoundClause> exact_parts(RuleSearch& search, const FoundClause& loos
     return each.predicate.term != Predicate::Term::column;
   });
   if (2 * loose.passing.ordinary < loose.passing.members || shared.conditions.size() > 2)
-    return {loose};
+    return {};
 
   const ColumnViews& views = search.table().views();
   RowLists left = rows.passing(shared.clause(), views);
   const Indices terms = search.plain_terms_for(left.members, columns);
   std::vector<FoundClause> parts;
   for (RowCounts matched; 20 * matched.members < 19 * loose.passing.members;) {
-    const Contest contest{search.gain(), left.counts()};
-    FoundClause part = search.best_clause(left, contest, terms, {}, 1);
-    matched = matched + part.passing;
-    if (part.conditions.empty() || 8 * matched.ordinary > loose.passing.ordinary ||
-        contest.gain_of(part.passing) < part.price() + least_saving)
-      return {loose};
-    left = left.without(left.passing(part.clause(), views));
-    std::ranges::copy(shared.conditions, std::back_inserter(part.conditions));
-    parts.push_back(std::move(part));
+    std::optional<FoundClause> part = search.clause_beyond_chance(left, terms, 1);
+    if (!part) return {};
+    matched = matched + part->passing;
+    if (8 * matched.ordinary > loose.passing.ordinary) return {};
+    left = left.without(left.passing(part->clause(), views));
+    std::ranges::copy(shared.conditions, std::back_inserter(part->conditions));
+    parts.push_back(*std::move(part));
   }
   return parts;
+}
+
+/// Lets each clause take in the outliers that no other matches, where they are hit by its cause.
+void widen_each(std::span<FoundClause> clauses, const RuleSearch& search) {
+  const ContrastTable& table = search.table();
+  RowLists unmatched{count_to(table.outliers())};
+  for (const FoundClause& each : clauses)
+    unmatched = unmatched.without(unmatched.passing(each.clause(), table.views()));
+  for (FoundClause& each : clauses) {
+    const Clause kept = widened(each.clause(), each.price(), search, unmatched.members);
+    std::erase_if(each.conditions,
+                  [&](const Condition& condition) { return !contains(kept, condition.predicate); });
+  }
 }
 
 /// Clauses that limit the same terms on the same sides are one law, whose limit differs by
@@ -111,17 +123,18 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
                                             std::span<const std::optional<ColumnPair>> best_pairs,
                                             std::size_t most) {
   const ContrastTable& table = search.table();
-  std::vector<Combination> found;
+  std::vector<FoundClause> found;
   RowLists left = search.against_ordinary(count_to(table.outliers()));
   const auto add_clause = [&](std::span<const ColumnNumber> among) {
     if (found.size() >= most || left.members.empty() || left.ordinary.empty()) return false;
     check_stop(context);
-    const Contest contest{search.gain(), left.counts()};
-    const FoundClause best =
-        search.best_clause(left, contest, search.terms_for(left.members, among));
-    if (contest.gain_of(best.passing) < best.price() + least_saving) return false;
-    for (const FoundClause& part : exact_parts(search, best, left, among)) {
-      found.push_back(combination_of(part, table, symptoms));
+    const auto best = search.clause_beyond_chance(left, search.terms_for(left.members, among));
+    if (!best) return false;
+    std::vector<FoundClause> parts = exact_parts(search, *best, left, among);
+    if (parts.empty()) parts = narrowed(*best, search, left, among);
+    if (parts.empty()) parts = {*best};
+    for (const FoundClause& part : parts) {
+      found.push_back(part);
       // Ordinary rows go too, or else whatever the clause does not match would look rich in
       // outliers.
       left = left.without(left.passing(part.clause(), table.views()));
@@ -134,8 +147,11 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
     while (add_clause(std::array{first, second})) {
     }
   }
-  share_strengths(found);
-  return found;
+  widen_each(found, search);
+  std::vector<Combination> combinations;
+  for (const FoundClause& each : found) combinations.push_back(combination_of(each, table, symptoms));
+  share_strengths(combinations);
+  return combinations;
 }
 
 }  // namespace lpexplain

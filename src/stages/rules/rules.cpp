@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "model/contrast/reach.hpp"
 #include "stages/rules/category_limits.hpp"
 #include "stages/rules/profile.hpp"
 
@@ -195,21 +196,21 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
         found[k].price};
     rule.support = support_for(search, trimmed);
     if (rule.support != Support::loose) rule.clauses = in_reading_order(trimmed.clauses);
-    rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
+    // First, so that the column that marks the worst part stays among the group's signs.
     add_columns(symptoms, groups[k].members, flags, rule);
+    if (rule.support == Support::beyond_chance && rule.clauses.size() == 1)
+      rule.clauses[0] = widened(rule.clauses[0], trimmed.price, search, groups[k].members);
+    rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
   });
   return rules;
 }
 
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
-  const Contest contest{search.gain(), all.counts()};
-  const FoundClause found =
-      search.best_clause(all, contest, search.plain_terms_for(all.members, columns), {}, 1);
-  const bool holds = 10 * found.passing.members >= 9 * all.members.size() &&
-                     10 * found.passing.ordinary <= all.ordinary.size() &&
-                     contest.gain_of(found.passing) >= found.price() + least_saving;
-  return holds ? RowFilter{found.clause()} : RowFilter();
+  const auto found = search.clause_beyond_chance(all, search.plain_terms_for(all.members, columns), 1);
+  const bool holds = found && 10 * found->passing.members >= 9 * all.members.size() &&
+                     10 * found->passing.ordinary <= all.ordinary.size();
+  return holds ? RowFilter{found->clause()} : RowFilter();
 }
 
 }  // namespace lpexplain
