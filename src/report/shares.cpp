@@ -20,6 +20,7 @@ constexpr int even_bins = 50;
 constexpr std::size_t most_bars = 9;
 constexpr std::size_t most_telling = 3;
 constexpr std::size_t most_threads = 30;
+constexpr std::size_t rows_for_codes = 1024;
 
 struct Tally {
   std::int64_t members = 0, ordinary = 0;
@@ -206,7 +207,8 @@ bool holds_codes(const PlotData& data, ColumnNumber column) {
   if (data.table.is_category(column)) return false;
   std::vector<double> values;
   for (const Matrix<double>* const rows : {&data.values, &data.ordinary}) {
-    for (std::size_t row = 0; row < rows->rows(); ++row) values.push_back((*rows)(row, column));
+    const std::size_t step = rows->rows() / rows_for_codes + 1;
+    for (std::size_t row = 0; row < rows->rows(); row += step) values.push_back((*rows)(row, column));
   }
   return !code_values(values).empty();
 }

@@ -67,6 +67,10 @@ TEST(Codes, AreNamedInAGroupsReasonWhereItsRuleIsALimit) {
   });
   EXPECT_THAT(explained(table, failed).groups.at(0).reason.text,
               testing::StartsWith("status is one of 502, 503, 504"));
+
+  table.add("wait", [&](std::size_t row) { return table.draws.normal() + 30 * failed(row); });
+  EXPECT_THAT(to_summary(explained(table, failed)),
+              testing::ContainsRegex("Signs: .*status is 502 or 503 or 504"));
 }
 
 TEST(Episodes, HaveTheirTimesColumnsAndValues) {
