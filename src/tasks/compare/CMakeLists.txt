@@ -1,2 +1,10 @@
-lpexplain_sources(lpexplain changes.cpp compare.cpp division.cpp parts.cpp relations.cpp views.cpp
-                  volume.cpp)
+lpexplain_sources(lpexplain
+  changes.cpp
+  compare.cpp
+  dividers.cpp
+  division.cpp
+  mix.cpp
+  parts.cpp
+  relations.cpp
+  views.cpp
+  volume.cpp)
