@@ -241,6 +241,11 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
   return terms;
 }
 
+Indices RuleSearch::without_pairs(Indices terms) const {
+  std::erase_if(terms, [&](std::int32_t term) { return terms_[term].shape.term != Predicate::Term::column; });
+  return terms;
+}
+
 FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest,
                                     const Indices& terms, std::span<const Condition> start,
                                     std::size_t longest) const {

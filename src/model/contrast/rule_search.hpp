@@ -61,6 +61,8 @@ class RuleSearch {
     return terms_.of_columns(leading_columns(members, columns, {}));
   }
 
+  [[nodiscard]] Indices without_pairs(Indices terms) const;
+
   /// A beam search for the best clause among `rows`, which no earlier clause matches. It has no
   /// conditions if none is worth its words. `start` is a clause to beat.
   [[nodiscard]] FoundClause best_clause(const RowLists& rows, const Contest& contest,

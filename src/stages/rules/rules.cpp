@@ -121,6 +121,19 @@ Support support_for(const RuleSearch& search, const FoundRule& rule) {
              : Support::by_chance;
 }
 
+/// Some term of two columns fits any few rows, so it stands only if it is beyond chance.
+FoundRule plainest_cover(const RuleSearch& search, const RuleRequest& group, const Indices& terms) {
+  FoundRule rule = cover(search, group, terms);
+  const auto joins_columns = [](const Clause& clause) {
+    return std::ranges::any_of(
+        clause, [](const Predicate& each) { return each.term != Predicate::Term::column; });
+  };
+  if (std::ranges::none_of(rule.clauses, joins_columns) ||
+      support_for(search, rule) != Support::unknown)
+    return rule;
+  return cover(search, {group.members, group.columns}, search.without_pairs(terms));
+}
+
 /// The limits of one term read best from the mildest to the strictest.
 RowFilter in_reading_order(RowFilter clauses) {
   const auto limited = [](const Clause& clause) {
@@ -186,7 +199,7 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
     terms.push_back(search.terms_for(group.members, group.columns, group.hints));
   std::vector<FoundRule> found(groups.size());
   engine.for_each_job(groups.size(),
-                      [&](std::size_t k) { found[k] = cover(search, groups[k], terms[k]); });
+                      [&](std::size_t k) { found[k] = plainest_cover(search, groups[k], terms[k]); });
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
