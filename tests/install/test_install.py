@@ -9,7 +9,7 @@ def test_a_separate_project_explains_a_table(
 ):
     programs = build_project(shutil.copytree(root / "examples/cpp", tmp_path / "project"))
     groups = json.loads(cli_json(pumps_csv))["groups"]
-    assert len(groups) == 3
+    assert len(groups) == 4
     expected = [f"{group['size']} rows: {group['reason']}" for group in groups]
     assert run(programs / "explain_file", pumps_csv).splitlines() == expected
 
