@@ -15,10 +15,16 @@ class Shape:
     outliers: int
     gaps: float = 0
     """The share of the readings that are missing."""
+    categories: int = 0
+    """Beside the site. They have from 2 to 500 values."""
+    run: int = 1
+    """Outliers come so many in a row, which makes episodes."""
 
     def __str__(self) -> str:
         gaps = f", {self.gaps:.0%} missing" if self.gaps else ""
-        return f"{self.rows:,} x {self.readings}, {self.outliers:,} outliers{gaps}"
+        kinds = f" and {self.categories} categories" if self.categories else ""
+        runs = f" in runs of {self.run}" if self.run > 1 else ""
+        return f"{self.rows:,} x {self.readings}{kinds}, {self.outliers:,} outliers{runs}{gaps}"
 
 
 def plant_log(shape: Shape) -> pd.DataFrame:
@@ -27,7 +33,8 @@ def plant_log(shape: Shape) -> pd.DataFrame:
     random = np.random.default_rng(7)
     rows = shape.rows
     hidden = 0.6 * random.normal(size=(rows, 1)) + 0.8 * random.normal(size=(rows, shape.readings))
-    outliers = random.choice(rows, shape.outliers, replace=False)
+    starts = random.choice(rows // shape.run, shape.outliers // shape.run, replace=False)
+    outliers = (shape.run * starts[:, None] + np.arange(shape.run)).ravel()
     for group, members in enumerate(np.array_split(outliers, GROUPS)):
         hidden[members, 2 * group] += 4
         hidden[members, 2 * group + 1] -= 4
@@ -40,5 +47,8 @@ def plant_log(shape: Shape) -> pd.DataFrame:
     for k, values in enumerate(hidden.T):
         reading = [20 + 3 * values, np.exp(values), np.round(500 + 40 * values)][k % 3].round(4)
         columns[f"reading_{k}"] = np.where(random.random(rows) < shape.gaps, np.nan, reading)
+    for k in range(shape.categories):
+        values = random.integers([2, 5, 20, 500][k % 4], size=rows)
+        columns[f"kind_{k}"] = np.char.add("type ", values.astype(str))
     columns["outlier"] = np.isin(np.arange(rows), outliers).astype(int)
     return pd.DataFrame(columns)

@@ -24,9 +24,13 @@ SHAPES = {
     "small": Shape(800, 7, 30),
     "long": Shape(1_000_000, 12, 5_000, gaps=0.01),
     "wide": Shape(4_000, 120, 600),
+    "wider": Shape(4_000, 1_200, 600),
     "gappy": Shape(50_000, 30, 1_500, gaps=0.02),
+    "half": Shape(50_000, 12, 25_000),
+    "categories": Shape(50_000, 12, 1_000, categories=40),
+    "episodes": Shape(200_000, 12, 3_000, run=30),
 }
-FEATURES = ["read", "detect", "explain", "report", "model", "assign", "train", "predict"]
+FEATURES = ["read", "detect", "explain", "report", "model", "assign", "compare", "train", "predict"]
 Timer = Callable[[], float]
 
 
@@ -53,7 +57,7 @@ def cpp_timers(program: subprocess.Popen[str]) -> dict[str, Timer]:
     return {name: partial(time_job, name) for name in FEATURES}
 
 
-def command_timers(table: Path) -> dict[str, Timer]:
+def command_timers(table: Path, middle: str) -> dict[str, Timer]:
     model, classifier = table.with_name("model.json"), table.with_name("classifier.json")
     commands: dict[str, list[str | Path]] = {
         "detect": ["detect", table],
@@ -61,6 +65,7 @@ def command_timers(table: Path) -> dict[str, Timer]:
         "report": ["explain", table, "--report", os.devnull],
         "model": ["explain", table, "--model", model],
         "assign": ["assign", model, table, "--csv", os.devnull],
+        "compare": ["compare", table, "--split", middle],
         "train": ["bayes", "train", table, "--label", "outlier", "--model", classifier],
         "predict": ["bayes", "predict", classifier, table],
     }
@@ -72,9 +77,9 @@ def command_timers(table: Path) -> dict[str, Timer]:
     return {name: partial(seconds_for, partial(run, words)) for name, words in commands.items()}
 
 
-def python_timers(frame: pd.DataFrame) -> dict[str, Timer]:
+def python_timers(frame: pd.DataFrame, middle: str) -> dict[str, Timer]:
     readings = frame.filter(like="reading")
-    mixed = readings.join(frame["site"])
+    mixed = readings.join(frame.filter(regex="site|kind"))
     explain = partial(lpexplain.explain, frame, progress=False, device="cpu")
     model = cache(lambda: explain().model)
 
@@ -88,7 +93,8 @@ def python_timers(frame: pd.DataFrame) -> dict[str, Timer]:
         "explain": explain,
         "report": lambda: explain().to_html(),
         "model": lambda: explain().save_model(os.devnull),
-        "assign": lambda: model().assign(frame, progress=False, device="cpu"),
+        "assign": lambda: model().assign(frame, progress=False, device="cpu").to_frame(),
+        "compare": lambda: lpexplain.compare(frame, split=middle, progress=False),
         "train": train,
         "predict": lambda: classifier().predict_proba(mixed),
     }
@@ -98,14 +104,15 @@ def python_timers(frame: pd.DataFrame) -> dict[str, Timer]:
 def time_table(shape: Shape, folder: Path) -> None:
     frame, table = plant_log(shape), folder / "log.csv"
     frame.to_csv(table, index=False)
+    middle = str(frame["time"][shape.rows // 2])
     pipe = subprocess.PIPE
     with subprocess.Popen(
         [PROGRAMS / "time_jobs", table], stdin=pipe, stdout=pipe, text=True
     ) as cpp:
         interfaces = {
             "C++": cpp_timers(cpp),
-            "Command": command_timers(table),
-            "Python": python_timers(frame),
+            "Command": command_timers(table, middle),
+            "Python": python_timers(frame, middle),
         }
         for interface, timers in interfaces.items():
             cells = [f"{1000 * best_of(timers[k]):,.1f}" if k in timers else "" for k in FEATURES]

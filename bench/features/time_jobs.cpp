@@ -52,6 +52,7 @@ class Jobs {
         {"read", [&] { return [&] { read_table(path_, {}, context_); }; }},
         {"detect", [&] { return [&] { detect(table(), {}, context_); }; }},
         {"explain", [&] { return [&] { explain(table(), outliers(), {}, context_); }; }},
+        {"compare", [&] { return [&] { compare_halves(); }; }},
         {"report", [&] { return [&] { report(); }; }},
         {"model", [&] { return [&] { (void)make_model(explained(), context_).to_json(); }; }},
         {"assign", [&] { return [&, &model = model_()] { assign_rows(model); }; }},
@@ -81,6 +82,10 @@ class Jobs {
   void report() const {
     const Explanation explanation = explained(for_a_page());
     to_html(explanation, {}, find_sparse_edge(explanation, table(), context_));
+  }
+
+  void compare_halves() const {
+    compare(table(), divide_at_row(table(), table().info().rows / 2), context_);
   }
 
   void assign_rows(const ExplanationModel& model) const {

@@ -19,6 +19,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+import boosted_trees
 import forests
 import numpy as np
 import pandas as pd
@@ -199,7 +200,7 @@ def large_job(bench: Bench) -> Iterator[str]:
     theirs = forests.time_isotree_stage(table, outliers, sampled, bench.mapper) * pairs / sampled
     work = "1,000,000 x 100 in memory, 10,000 outliers"
     peer = f"isotree's score stage alone, scaled from {sampled} of {pairs:,} pairs"
-    yield speed_row(f"{work}: whole job", 10, ours, theirs, peer)
+    yield speed_row(f"{work}: whole job", 80, ours, theirs, peer)
     beyond = read_csv.peak_megabytes(timer, "explain-array") - table.nbytes / 1e6
     yield memory_row(f"{work}: peak memory beyond the input", 1500, beyond)
 
@@ -265,6 +266,36 @@ def wrong_values(bench: Bench) -> Iterator[str]:
     yield speed_row("`detect` on the diamonds, with reasons", 10, ours, theirs, "OutlierTree")
 
 
+def known_causes(bench: Bench) -> Iterator[str]:
+    """Ours is the whole process, from a plain CSV. The peer is told how many groups there are."""
+    times = []
+    for name in ("milling", "plant", "network"):
+        table = pd.read_csv(bench.data / f"causes/{name}.csv.gz")
+        kinds = pd.read_csv(bench.data / f"causes/{name}.truth.csv")["kind"]
+        path = bench.scratch / f"{name}.csv"
+        table.to_csv(path, index=False)
+        is_outlier = table.pop("outlier") == 1
+        table = table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+        groups = kinds[kinds != "?"].nunique()
+        peer = partial(boosted_trees.group_by_shap, table, is_outlier, groups, bench.threads)
+        theirs = best_time(peer, bench.runs + 1)
+        ours = min(time_process(bench.command("explain", path)) for _ in range(OUR_RUNS))
+        times.append((ours, theirs))
+        yield speed_row(f"`explain`: {name}", 3, ours, theirs, "LightGBM, SHAP and k-means")
+    ours, theirs = map(statistics.geometric_mean, zip(*times, strict=True))
+    yield speed_row("`explain`: geometric mean", 5, ours, theirs, "LightGBM, SHAP and k-means")
+
+
+def widening(bench: Bench) -> Iterator[str]:
+    """Across the widths at which a stage changes its way of working."""
+    for columns in (17, 63, 500):
+        wider, narrower = (
+            time_in_memory(bench.timer(bench.planted(10_000, each, 300)[2]), "explain-array", 3)
+            for each in (columns + 1, columns)
+        )
+        yield growth_row(f"Whole job: {columns} columns", 1.25, narrower, wider, "one column more")
+
+
 def assigning(bench: Bench) -> Iterator[str]:
     path = bench.planted(MILLION, 12, 5_000)[2]
     ours, theirs = (time_in_memory(bench.timer(path), job, 5) for job in ("assign", "detect"))
@@ -279,6 +310,7 @@ def assigning(bench: Bench) -> Iterator[str]:
 
 
 COMPARISONS: dict[str, Callable[[Bench], Iterator[str]]] = {
+    "shap": known_causes,
     "stack": whole_command,
     "score": score_stage,
     "match": match_stage,
@@ -286,6 +318,7 @@ COMPARISONS: dict[str, Callable[[Bench], Iterator[str]]] = {
     "select": partial(stage_of_stack, "select", 50, "cvxpy with Clarabel"),
     "large": large_job,
     "growth": growth,
+    "widths": widening,
     "csv": csv_file,
     "detect": detection,
     "diamonds": wrong_values,

@@ -112,7 +112,9 @@ def server_incidents(runs: Runs) -> Measured:
             credits, rows = blame(values, is_outlier), np.flatnonzero(is_outlier)
             for each in listed:
                 own = credits[(rows >= each.first) & (rows < each.end)].mean(axis=0)
-                shares.append(each.share_among(server_logs.metrics(frame).columns[np.argsort(-own)]))
+                shares.append(
+                    each.share_among(server_logs.metrics(frame).columns[np.argsort(-own)])
+                )
         return m.mean(shares)
 
     yield "A server incident's blamed columns, ranked first", with_peers(m.mean(ours), score)
