@@ -16,8 +16,8 @@ endif()
 nanobind_add_module(lpexplain_python NOMINSIZE NB_SUPPRESS_WARNINGS ${backend})
 target_compile_options(lpexplain_python PRIVATE ${host_flags})
 lpexplain_sources(lpexplain_python
-  classifier.cpp comparison.cpp forest.cpp keywords.cpp module.cpp pictures.cpp results.cpp
-  settings.cpp tables.cpp without_hdf5.cpp)
+  assignment.cpp classifier.cpp comparison.cpp forest.cpp keywords.cpp module.cpp pictures.cpp
+  results.cpp settings.cpp tables.cpp without_hdf5.cpp)
 set_target_properties(lpexplain_python PROPERTIES OUTPUT_NAME core)
 target_compile_definitions(lpexplain_python PRIVATE LPEXPLAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lpexplain_python PRIVATE lpexplain::frame lpexplain_arrow_headers lpexplain_internal FastFloat::fast_float)

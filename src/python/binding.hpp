@@ -108,6 +108,7 @@ std::vector<EpisodePicture> episode_pictures(const Explanation& explanation);
 
 void bind_tables(nb::module_& module);
 void bind_pictures(nb::module_& module);
+void bind_model(nb::module_& module);
 void bind_results(nb::module_& module);
 void bind_comparison(nb::module_& module);
 void bind_forest(nb::module_& module);

@@ -84,8 +84,8 @@ Codes find_codes(const NaiveBayes& model, const Positions& positions,
 /// Some rows of a frame, each column in the form that the classifier has for it.
 class ClassifierRows {
  public:
-  ClassifierRows(const NaiveBayes& model, const Positions& positions, const Codes& codes, const Frame& frame,
-                 std::size_t first, std::size_t rows)
+  ClassifierRows(const NaiveBayes& model, const Positions& positions, const Codes& codes,
+                 const Frame& frame, std::size_t first, std::size_t rows)
       : numbers_(positions.size(), rows) {
     // Moving a vector leaves its elements in place, so the views stay good.
     for (std::size_t k = 0; k < positions.size(); ++k) {

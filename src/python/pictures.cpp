@@ -77,7 +77,8 @@ void bind_episode_picture(nb::module_& module) {
       .def_ro("lanes", &EpisodePicture::lanes);
 }
 
-EpisodePicture::Lane lane_of(const TableInfo& table, const ColumnChange& change, const Trace& trace) {
+EpisodePicture::Lane lane_of(const TableInfo& table, const ColumnChange& change,
+                             const Trace& trace) {
   EpisodePicture::Lane lane{lane_title(table, change),
                             change.text + (change.clear ? "" : " (not beyond chance)")};
   for (const auto& [time, low, middle, high] : trace.points) {

@@ -154,53 +154,6 @@ void bind_result(nb::module_& module) {
              [](const nb::bytes& bytes) { return Result{load_explanation(view_of(bytes))}; });
 }
 
-struct Assigned {
-  std::string json, summary, html;
-  std::vector<std::int64_t>
-      groups;  ///< A known group's id, 0 for ordinary, -1 for new, -2 for not judged.
-};
-
-Assigned assign_table(const ExplanationModel& model, const OpenTable& open,
-                      const Settings& settings) {
-  return released(settings, [&](const Context& context) {
-    const TableInfo info = in_keywords(open.table->info());
-    AssignmentReport report(model, info);
-    Assigned result{report.json_start()};
-    const auto take = [&](const AssignedRows& assigned) {
-      report.add(assigned);
-      result.json += report.json_rows(assigned);
-      for (const Assignment& row : assigned.rows) {
-        result.groups.push_back(row.status == RowStatus::known
-                                    ? static_cast<std::int64_t>(row.group) + 1
-                                : row.status == RowStatus::novel      ? -1
-                                : row.status == RowStatus::not_judged ? -2
-                                                                      : 0);
-      }
-    };
-    assign(model, *open.table, take, context);
-    result.json += report.json_end();
-    result.summary = report.summary();
-    result.html = report.html("New rows against known groups");
-    return result;
-  });
-}
-
-void bind_model(nb::module_& module) {
-  nb::class_<Assigned>(module, "Assigned")
-      .def_ro("json", &Assigned::json)
-      .def_ro("summary", &Assigned::summary)
-      .def_ro("html", &Assigned::html)
-      .def("groups", [](const Assigned& assigned) { return to_numpy(assigned.groups); });
-  nb::class_<ExplanationModel>(module, "Model")
-      .def_ro("features", &ExplanationModel::features)
-      .def_ro("optional_features", &ExplanationModel::optional_features)
-      .def_ro("categories", &ExplanationModel::categories)
-      .def("json", &ExplanationModel::to_json)
-      .def("assign", assign_table);
-  module.def("load_model",
-             [](const nb::bytes& json) { return ExplanationModel::from_json(view_of(json)); });
-}
-
 }  // namespace
 
 void bind_results(nb::module_& module) {

@@ -7,6 +7,7 @@
 
 #include "base/number_text.hpp"
 #include "lpexplain/explanation.hpp"
+#include "report/figure.hpp"
 
 namespace lpexplain {
 
@@ -17,9 +18,8 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
-/// Scores are made in single precision: further digits would be noise.
 inline Json figure_json(std::optional<double> value) {
-  return value ? Json(round_to_digits(*value, 6)) : Json();
+  return value ? Json(rounded_figure(*value)) : Json();
 }
 
 inline Json pair_json(std::span<const std::string> features, std::optional<FeaturePair> pair) {

@@ -189,6 +189,16 @@ def test_assigning_is_the_commands(pumps, pumps_csv, run, command):
     assert (assigned.labels[worn - 1000] == -1).all()
 
 
+def test_an_assignments_frame_is_its_json_as_after_a_pickle(pumps, result):
+    later = pumps[1000:].copy()
+    later.loc[later.index[:3], result.model.features] = np.nan
+    assigned = result.assign(later)
+    frame, copy = assigned.to_frame(), pickle.loads(pickle.dumps(assigned))
+    assert {"id", "time"} <= set(frame) and frame["status"].nunique() > 2
+    assert frame.equals(copy.to_frame()) and list(frame) == list(copy.to_frame())
+    assert (copy.to_json(), repr(copy)) == (assigned.to_json(), repr(assigned))
+
+
 def test_an_array_is_assigned_by_position(result, readings):
     assert (
         result.assign(readings.to_numpy()).labels.tolist()

@@ -277,7 +277,9 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         frames = self._frames(X, reset=False)
         with running({}) as settings:
-            learned = self.classifier_.log_probabilities(self._positions, self._codes, frames, settings)
+            learned = self.classifier_.log_probabilities(
+                self._positions, self._codes, frames, settings
+            )
         logs = np.full((len(learned), len(self.classes_)), -np.inf)
         logs[:, [int(position) for position in self.classifier_.classes]] = learned
         return logs

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import json
 import os
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -25,8 +26,20 @@ class Assignment:
         self.labels: NDArray[np.int64] = native.groups().view(np.int64)
         """For each row, its group's id; 0 if it is ordinary, -1 if it is odd in a new way, and -2
         if missing values leave it not judged."""
-        self._json, self._summary, self._html = native.json, native.summary, native.html
-        self._index = index
+        self._native, self._summary, self._index = native, native.summary(), index
+
+    @cached_property
+    def _json(self) -> str:
+        return self._native.json()
+
+    @cached_property
+    def _html(self) -> str:
+        return self._native.html()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the texts, and not the rows that they are made from."""
+        kept = ["labels", "_json", "_summary", "_html", "_index"]
+        return {name: getattr(self, name) for name in kept}
 
     def to_json(self) -> str:
         """The same text as `lpexplain assign --json` writes."""
@@ -38,7 +51,12 @@ class Assignment:
     def to_frame(self) -> pandas.DataFrame:
         """One row for each row of the table, with its status, group and reason."""
         always = ["row", "status", "group", "probability", "reason"]
-        return rows_frame(self.to_dict()["rows"], always, self._index)
+        if not hasattr(self, "_native"):
+            return rows_frame(self.to_dict()["rows"], always, self._index)
+        columns = self._native.columns()
+        if "time" in columns and self._native.has_dates:
+            columns["time"] = np.floor(columns["time"]).astype("M8[s]").astype("M8[us]")
+        return rows_frame(columns, always, self._index)
 
     def save_report(self, path: FilePath) -> None:
         write_file(path, self._html)

@@ -33,8 +33,10 @@ def _as_times(texts: pandas.Series[Any]) -> Any:
     return texts.fillna("NaT").to_numpy(str).astype("M8[us]")
 
 
-def rows_frame(rows: list[dict[str, Any]], always: list[str], index: Any) -> pandas.DataFrame:
-    """The JSON's rows, under the table's own labels or else their row numbers."""
+def rows_frame(
+    rows: list[dict[str, Any]] | dict[str, Any], always: list[str], index: Any
+) -> pandas.DataFrame:
+    """The JSON's rows or their columns, under the table's own labels or else the row numbers."""
     import pandas
 
     frame = pandas.DataFrame(rows)
@@ -42,8 +44,9 @@ def rows_frame(rows: list[dict[str, Any]], always: list[str], index: Any) -> pan
     types = {"row": "int64", "group": "Int64", "episode": "Int64", "clear": "boolean"}
     types |= dict.fromkeys(["score", "rarity", "probability"], "float64")
     frame = frame.astype({name: kind for name, kind in types.items() if name in frame})
-    if "time" in frame and frame["time"].dtype.kind != "f":  # A step is no date.
+    if "time" in frame and frame["time"].dtype.kind not in "fM":  # A step is no date.
         frame["time"] = _as_times(frame["time"])
-    for name in {"best_pair", "shown_pair", "columns"} & set(frame):
-        frame[name] = frame[name].map(tuple, na_action="ignore")
+    if isinstance(rows, list):
+        for name in {"best_pair", "shown_pair", "columns"} & set(frame):
+            frame[name] = frame[name].map(tuple, na_action="ignore")
     return frame.set_axis(frame["row"].to_numpy() if index is None else index)

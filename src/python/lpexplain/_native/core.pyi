@@ -129,9 +129,11 @@ class EpisodePicture:
     lanes: list[Lane]
 
 class Assigned:
-    json: str
-    summary: str
-    html: str
+    has_dates: bool
+    def json(self) -> str: ...
+    def summary(self) -> str: ...
+    def html(self) -> str: ...
+    def columns(self) -> dict[str, Any]: ...
     def groups(self) -> NDArray[np.int64]: ...
 
 class Model:
@@ -188,7 +190,12 @@ class Classifier:
         /,
     ) -> tuple[Classifier, list[list[float]]]: ...
     def log_probabilities(
-        self, positions: list[int], codes: list[list[float]], frames: list[Frame], settings: Settings, /
+        self,
+        positions: list[int],
+        codes: list[list[float]],
+        frames: list[Frame],
+        settings: Settings,
+        /,
     ) -> NDArray[np.float64]: ...
 
 class Untaught:
