@@ -10,8 +10,9 @@
 
 #include "base/lists.hpp"
 #include "base/number_text.hpp"
-#include "data/rule_text.hpp"
 #include "data/category_coder.hpp"
+#include "data/row_cells.hpp"
+#include "data/rule_text.hpp"
 #include "lpexplain/assign_report.hpp"
 #include "lpexplain/output.hpp"
 #include "model/calibration.hpp"
@@ -34,9 +35,8 @@ std::optional<ColumnPair> model_columns(std::optional<FeaturePair> pair) {
 
 bool has_values(const Matrix<double>& values, std::span<const CategoryCells> categories,
                 ColumnNumber column) {
-  if (column >= values.columns()) return !categories[column - values.columns()].values.empty();
   for (std::size_t row = 0; row < values.rows(); ++row) {
-    if (!std::isnan(values(row, column))) return true;
+    if (has_value(values, categories, row, column)) return true;
   }
   return false;
 }
@@ -170,8 +170,9 @@ std::string AssignmentReport::summary() const {
   }
   if (new_.count > 0) add_pile("New", new_);
   for (const ColumnNumber column : common_new_columns()) {
-    lines.insert(lines.end() - 1, fmt::format("  {} of them in {}", count_text(new_by_column_.at(column)),
-                                              table_.name_of(column)));
+    lines.insert(lines.end() - 1,
+                 fmt::format("  {} of them in {}", count_text(new_by_column_.at(column)),
+                             table_.name_of(column)));
   }
   std::string text;
   for (const std::string& line : lines) text += terminal_text(line) + '\n';

@@ -10,7 +10,7 @@
 
 #include "base/number_text.hpp"
 #include "base/progress.hpp"
-#include "data/row_sample.hpp"
+#include "data/row_cells.hpp"
 #include "model/launches.hpp"
 #include "tasks/assign/filing.hpp"
 #include "tasks/devices/devices.hpp"
@@ -40,12 +40,9 @@ class Assigner {
     for (std::size_t row = 0; row < measured.size(); ++row) {
       if (measured[row].surprise > baseline_.bar()) odd.push_back(row);
     }
-    std::vector<CategoryCells> odd_cells;
-    for (const CategoryCells& cells : rows_.batch().categories)
-      odd_cells.push_back(pick_cells(cells, odd));
-    const std::vector<RowFinding> findings =
-        find_what_is_odd(engine_, baseline_.usual(), baseline_.columns(),
-                         pick_rows(rows_.values(), odd), odd_cells, baseline_.bar());
+    const std::vector<RowFinding> findings = find_what_is_odd(
+        engine_, baseline_.usual(), baseline_.columns(), pick_rows(rows_.values(), odd),
+        pick_in_each(rows_.batch().categories, odd), baseline_.bar());
 
     results_.resize(measured.size());
     std::vector<double> rarities(measured.size());
@@ -65,15 +62,9 @@ class Assigner {
   }
 
  private:
-  [[nodiscard]] bool has(std::size_t row, ColumnNumber column) const {
-    const CategoryCells* const cells = rows_.views().category(column);
-    return cells != nullptr ? cells->codes[row] != CategoryCells::missing
-                            : !std::isnan(rows_.values()(row, column));
-  }
-
   [[nodiscard]] bool has_any(std::size_t row) const {
     for (ColumnNumber column = 0; column < rows_.views().categories.size(); ++column) {
-      if (has(row, column)) return true;
+      if (rows_.has(row, column)) return true;
     }
     return false;
   }
@@ -81,8 +72,8 @@ class Assigner {
   [[nodiscard]] std::optional<FeaturePair> pair_with(std::size_t row, ColumnNumber feature) const {
     if (model_.features.size() < 2) return std::nullopt;
     const ColumnNumber partner = baseline_.usual().partner_of(feature);
-    if (!has(row, feature) || !has(row, partner)) return std::nullopt;
-    return FeaturePair{std::min(feature, partner), std::max(feature, partner)};
+    const FeaturePair pair{std::min(feature, partner), std::max(feature, partner)};
+    return rows_.can_draw(row, pair) ? std::optional(pair) : std::nullopt;
   }
 
   /// For a row that is plain but for being like a group: its values in what sets the group apart.
@@ -94,9 +85,9 @@ class Assigner {
     std::vector<std::string> parts;
     for (const ColumnNumber column : cause.columns) {
       const CategoryCells* const cells = rows_.views().category(column);
-      const std::string value = !has(row, column)  ? "missing"
-                                : cells != nullptr ? std::string(cells->text(row))
-                                                   : number_text(rows_.values()(row, column));
+      const std::string value = !rows_.has(row, column) ? "missing"
+                                : cells != nullptr      ? std::string(cells->text(row))
+                                                        : number_text(rows_.values()(row, column));
       parts.push_back(fmt::format("{} is {}", baseline_.columns().name_of(column), value));
     }
     cause.text = fmt::format("like group {}: {}", filing.group + 1, fmt::join(parts, ", "));
@@ -112,7 +103,7 @@ class Assigner {
     const KnownGroup& known = model_.groups[*group];
     std::vector<std::string_view> lacking;
     for (const ColumnNumber column : known.rule.empty() ? known.columns : columns_in(known.rule)) {
-      if (!has(row, column)) lacking.emplace_back(baseline_.columns().name_of(column));
+      if (!rows_.has(row, column)) lacking.emplace_back(baseline_.columns().name_of(column));
     }
     return Cause{ReasonKind::missing_values,
                  fmt::format("not judged: without {}, it may or may not be like group {}",

@@ -48,6 +48,12 @@ RowFilter lacks_any(std::span<const ColumnNumber> columns) {
   return filter;
 }
 
+/// Empty if every row would pass.
+RowFilter without_limits(RowFilter rule) {
+  for (Clause& clause : rule) std::erase_if(clause, std::mem_fn(&Predicate::has_limit));
+  return std::ranges::any_of(rule, &Clause::empty) ? RowFilter() : rule;
+}
+
 /// The rows that would pass `rule`, given the right values where they have none.
 std::vector<std::uint8_t> match_hopefully(const RowFilter& rule, const ColumnViews& views) {
   std::vector<std::uint8_t> any(views.rows, 0);
@@ -76,6 +82,7 @@ KnownGroups::KnownGroups(const ExplanationModel& model, const Baseline& baseline
   parallel_for(groups_.size(), [&](std::size_t k) {
     Group& group = groups_[k];
     const RowFilter& rule = group.known.rule;
+    group.kinds = without_limits(rule);
     const ColumnCopies cells(ordinary, model.ordinary_categories, columns_in(rule));
     group.rule_suffices =
         group.known.precision >= fair_precision ||
@@ -99,9 +106,7 @@ void KnownGroups::take(const NewRows& rows) {
     Group& group = groups_[k];
     if (group.known.rule.empty()) return;
     group.passes = match_rows(group.known.rule, rows.views());
-    RowFilter kinds = group.known.rule;
-    for (Clause& clause : kinds) std::erase_if(clause, std::mem_fn(&Predicate::has_limit));
-    group.is_of_its_kind = match_rows(kinds, rows.views());
+    if (!group.kinds.empty()) group.is_of_its_kind = match_rows(group.kinds, rows.views());
     group.may_pass.clear();
     if (std::ranges::any_of(columns_in(group.known.rule),
                             [&](ColumnNumber column) { return rows.has_gaps(column); }))
@@ -109,17 +114,12 @@ void KnownGroups::take(const NewRows& rows) {
   });
 }
 
-bool KnownGroups::can_draw(FeaturePair pair, std::size_t row) const {
-  return !std::isnan(rows_->values()(row, pair.first)) &&
-         !std::isnan(rows_->values()(row, pair.second));
-}
-
 // An odd row need only lie with the group about as its members do. Any other must lie there more
 // plainly than ordinary rows do.
 const KnownGroups::Plot* KnownGroups::plot_with(const Group& group, std::size_t row,
                                                 bool is_odd) const {
   if (!is_odd && !group.known.clear) return nullptr;
-  if (!group.passes.empty() && group.is_of_its_kind[row] == 0) return nullptr;
+  if (!group.kinds.empty() && group.is_of_its_kind[row] == 0) return nullptr;
   for (const Plot& plot : group.plots) {
     const float bar = is_odd ? std::min(least_bonus, plot.region.members_bonus() / 2) : plot.bar;
     const std::span<const double> values = rows_->values().row(row);
@@ -159,7 +159,7 @@ std::optional<Filing> KnownGroups::file(std::size_t row, double rarity,
     best = {k, weight};
     if (plot != nullptr) {
       best->plot = plot->pair;
-    } else if (!group.plots.empty() && can_draw(group.plots[0].pair, row)) {
+    } else if (!group.plots.empty() && rows_->can_draw(row, group.plots[0].pair)) {
       best->plot = group.plots[0].pair;
     }
   }
@@ -171,7 +171,7 @@ std::optional<std::size_t> KnownGroups::left_open(std::size_t row) const {
   for (std::size_t k = 0; k < groups_.size(); ++k) {
     const Group& group = groups_[k];
     if (!group.known.clear) continue;
-    const auto draws = [&](const Plot& plot) { return can_draw(plot.pair, row); };
+    const auto draws = [&](const Plot& plot) { return rows_->can_draw(row, plot.pair); };
     const bool is_open = group.passes.empty()
                              ? !group.plots.empty() && std::ranges::none_of(group.plots, draws)
                              : !group.may_pass.empty() && group.may_pass[row] > group.passes[row];

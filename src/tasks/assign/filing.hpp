@@ -45,12 +45,12 @@ class KnownGroups {
     const KnownGroup& known;
     bool rule_suffices = false;
     std::vector<Plot> plots;
+    RowFilter kinds;  ///< The rule but for its limits. Empty if that leaves out no row.
     std::vector<std::uint8_t> passes, may_pass;  ///< For each row. Empty for none.
-    std::vector<std::uint8_t> is_of_its_kind;    ///< It passes the rule but for limits.
+    std::vector<std::uint8_t> is_of_its_kind;    ///< It passes `kinds`.
   };
 
   [[nodiscard]] const Plot* plot_with(const Group& group, std::size_t row, bool is_odd) const;
-  [[nodiscard]] bool can_draw(FeaturePair pair, std::size_t row) const;
 
   const Baseline& baseline_;
   std::vector<Group> groups_;

@@ -7,7 +7,7 @@
 
 #include "base/progress.hpp"
 #include "data/predicate.hpp"
-#include "data/row_sample.hpp"
+#include "data/row_cells.hpp"
 #include "lpexplain/assign.hpp"
 #include "model/oddness/row_findings.hpp"
 #include "tasks/assign/baseline.hpp"
@@ -92,9 +92,7 @@ void add_odd_columns(const Engine& engine, const Explanation& explanation,
   const Baseline baseline(engine, model);
   for (std::size_t k = 0; k < groups.size(); ++k) {
     const Positions examples = thinned(groups[k], most_examples);
-    std::vector<CategoryCells> cells;
-    for (const CategoryCells& all : explanation.outlier_categories)
-      cells.push_back(pick_cells(all, examples));
+    const auto cells = pick_in_each(explanation.outlier_categories, examples);
     std::vector<ColumnNumber>& columns = model.groups[k].columns;
     for (const RowFinding& found :
          find_what_is_odd(engine, baseline.usual(), baseline.columns(),
@@ -121,11 +119,10 @@ ExplanationModel make_model(const Explanation& explanation, const Context& conte
   for (const std::string& name : table.features) {
     if (!contains(explanation.features, name)) model.optional_features.push_back(name);
   }
+  model.ordinary_categories = pick_in_each(explanation.ordinary_categories, rows);
   // An explanation that was saved before it had its ordinary rows' categories leaves them unknown.
-  model.ordinary_categories.assign(table.categories.size(),
+  model.ordinary_categories.resize(table.categories.size(),
                                    {{}, Indices(rows.size(), CategoryCells::missing)});
-  for (std::size_t k = 0; k < explanation.ordinary_categories.size(); ++k)
-    model.ordinary_categories[k] = pick_cells(explanation.ordinary_categories[k], rows);
   require_ordinary_rows(model);
 
   const auto members = members_by_group(explanation);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/predicate.hpp"
+#include "data/row_cells.hpp"
 #include "lpexplain/assign.hpp"
 #include "tasks/assign/spellings.hpp"
 
@@ -30,6 +31,12 @@ class NewRows {
   [[nodiscard]] const ColumnViews& views() const { return views_; }
   [[nodiscard]] bool has_gaps(ColumnNumber column) const { return has_gaps_[column] != 0; }
   [[nodiscard]] bool is_complete() const { return is_complete_; }
+  [[nodiscard]] bool has(std::size_t row, ColumnNumber column) const {
+    return has_value(values_, cells_, row, column);
+  }
+  [[nodiscard]] bool can_draw(std::size_t row, FeaturePair pair) const {
+    return has(row, pair.first) && has(row, pair.second);
+  }
   /// Rows x features.
   [[nodiscard]] const Matrix<double>& values() const { return values_; }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/ascii.hpp"
+#include "base/unicode.hpp"
 #include "lpexplain/assign.hpp"
 
 namespace lpexplain {
@@ -40,7 +40,7 @@ class KnownSpellings {
 
  private:
   static std::string form_of(std::string_view text) {
-    const std::string value = to_lower(text);
+    const std::string value = plain_form(text);
     return value == "true" ? "1" : value == "false" ? "0" : value;
   }
 

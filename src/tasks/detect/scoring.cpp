@@ -8,7 +8,7 @@
 
 #include "base/progress.hpp"
 #include "base/radix_sort.hpp"
-#include "data/row_sample.hpp"
+#include "data/row_cells.hpp"
 #include "lpexplain/error.hpp"
 #include "model/launches.hpp"
 #include "model/oddness/oddness_meter.hpp"
@@ -46,9 +46,7 @@ OddnessModel DetectorSample::model_without(const Engine& engine,
   auto others = count_to<std::size_t>(rows.size());
   std::erase_if(others, [&](std::size_t k) { return std::ranges::binary_search(chosen, rows[k]); });
   if (2 * others.size() < rows.size()) return model(engine);
-  std::vector<CategoryCells> cells;
-  for (const CategoryCells& all : categories) cells.push_back(pick_cells(all, others));
-  return {engine, pick_rows(values, others), cells, options};
+  return {engine, pick_rows(values, others), pick_in_each(categories, others), options};
 }
 
 OddnessModel DetectorSample::model(const Engine& engine) const {

@@ -9,6 +9,7 @@
 #include "lpexplain/assign_report.hpp"
 #include "support/draws.hpp"
 #include "support/refusal.hpp"
+#include "tasks/assign/spellings.hpp"
 #include "tasks/assign/two_faults.hpp"
 
 namespace lpexplain::test {
@@ -177,6 +178,13 @@ TEST(Assign, KnowsACategorysValuesInAnotherLetterCase) {
   const auto rows = assign(model_of_deliveries(), deliveries({0, 0}, {0, 0}, {"a", "z"}));
   EXPECT_EQ(rows.at(0).status, RowStatus::ordinary);
   EXPECT_EQ(rows.at(1).status, RowStatus::known);
+}
+
+TEST(Assign, KnowsAValueWhoseAccentIsStoredApartOrInCapitals) {
+  const ExplanationModel model{.ordinary_categories = {{{"Caf\u00e9"}, {0}}}};
+  CategoryCells later{{"Cafe\u0301", "CAF\u00c9", "Cafe"}, {0, 1, 2}};
+  KnownSpellings(model, 0).respell(later);
+  EXPECT_THAT(later.values, testing::ElementsAre("Caf\u00e9", "Caf\u00e9", "Cafe"));
 }
 
 TEST(Assign, DoesNotNeedAColumnThatTheExplanationSkipped) {
