@@ -53,8 +53,12 @@ inline void count_bins(const BinCounts& job) {
         bins[k] = job.bins.row(job.terms[std::min(first + k, end - 1)]);
       std::int32_t counts[together][bins_of_a_term] = {};
       for (const std::int32_t row : rows) {
+        // All are read before any count, where a load may have to wait for the store before it.
+        std::uint32_t found[together];
         LPX_UNROLL
-        for (std::size_t k = 0; k < together; ++k) ++counts[k][bins[k][row]];
+        for (std::size_t k = 0; k < together; ++k) found[k] = bins[k][row];
+        LPX_UNROLL
+        for (std::size_t k = 0; k < together; ++k) ++counts[k][found[k]];
       }
       for (std::size_t k = 0; k < std::min(together, end - first); ++k)
         std::copy_n(counts[k], bins_of_a_term, job.counts.row(first + k));

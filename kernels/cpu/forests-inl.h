@@ -20,6 +20,9 @@ void descend(const Level& level, Descent& descent) {
   const auto [xs, ys, path_sums, count] = descent.queries;
   const Reader reader{level};
   for (std::size_t k = 0; k < count; k += lanes) {
+    // Where values repeat, most queries come to rest early, in one large leaf.
+    if (Kind == Boxes::any && !root && hn::AllTrue(ints, load(descent.slots + k) == splat(0)))
+      continue;
     const Floats x = load(xs + k), y = load(ys + k);
     const auto [box, value, links] = reader.read(descent.slots + k);
     Floats staying = splat(1.0F);

@@ -79,7 +79,8 @@ struct WideReader {
     // Lanes k and k + 4. A fork comes with the next one, which is dropped.
     const auto two = [&](const auto* nodes, int k) {
       const auto of = [&](int lane) {
-        return hn::LoadU(half, reinterpret_cast<const float*>(nodes + static_cast<std::uint32_t>(slots[lane])));
+        return hn::LoadU(
+            half, reinterpret_cast<const float*>(nodes + static_cast<std::uint32_t>(slots[lane])));
       };
       return Combine(floats, of(k + 4), of(k));
     };

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t bands = 9, all_bands = bands + 1;
 
 using BandCounts = std::array<std::int32_t, all_bands>;
-using CellCounts = std::array<BandCounts, all_bands>;
+using CellCounts = std::array<std::int32_t, all_bands * all_bands>;
 
 /// The band of each of some rows, in every feature.
 class BandedRows {
@@ -41,9 +41,17 @@ class BandedRows {
   [[nodiscard]] const BandCounts& in_bands(std::size_t feature) const { return counts_[feature]; }
 
   [[nodiscard]] CellCounts in_cells(FeaturePair pair) const {
-    const std::span<const std::uint8_t> across = bands_.row(pair.first), up = bands_.row(pair.second);
+    const std::span<const std::uint8_t> across = bands_.row(pair.first),
+                                        up = bands_.row(pair.second);
     CellCounts counts{};
-    for (std::size_t k = 0; k < across.size(); ++k) ++counts[across[k]][up[k]];
+    // The cells of many rows are found first, which takes vectors.
+    std::array<std::uint8_t, 256> cells{};
+    for (std::size_t first = 0; first < across.size(); first += cells.size()) {
+      const std::size_t count = std::min(cells.size(), across.size() - first);
+      for (std::size_t k = 0; k < count; ++k)
+        cells[k] = static_cast<std::uint8_t>(across[first + k] * all_bands + up[first + k]);
+      for (std::size_t k = 0; k < count; ++k) ++counts[cells[k]];
+    }
     return counts;
   }
 
@@ -117,9 +125,11 @@ PairTally crowding_of_cells(const OrdinaryModel& model, const Matrix<float>& sca
       const CellCounts found = some.in_cells(pair), usual = ordinary.in_cells(pair);
       for (std::size_t x = 0; x < bands; ++x) {
         for (std::size_t y = 0; y < bands; ++y) {
-          if (found[x][y] < 2) continue;
-          const float nats = excess_nats(static_cast<float>(found[x][y]), static_cast<float>(usual[x][y]),
-                                         usual_odds * lifts(first, x) * lifts(second, y));
+          const std::size_t cell = x * all_bands + y;
+          if (found[cell] < 2) continue;
+          const float nats =
+              excess_nats(static_cast<float>(found[cell]), static_cast<float>(usual[cell]),
+                          usual_odds * lifts(first, x) * lifts(second, y));
           crowding[pair] = std::max(crowding[pair], nats);
         }
       }

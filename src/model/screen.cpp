@@ -25,7 +25,7 @@ constexpr std::size_t named_pairs = 16;
 constexpr double shown_share = 0.02, odd_share = 0.25, highest_share = 0.125;
 constexpr std::size_t favourites_of_a_row = 4, needs_of_a_row = 2;
 
-std::size_t fewest_kept(std::size_t features) { return 6 * named_pairs + features; }
+std::size_t fewest_kept(std::size_t features) { return 6 * named_pairs + features / 2; }
 
 /// At most `most` of `rows`, ascending.
 Indices drawn_from(Indices rows, std::size_t most, std::uint64_t seed) {
@@ -120,7 +120,8 @@ class Screen {
     if (model_.controls() == 0) return unscored;
     const Indices controls = count_from(outliers_, scaled_.columns());
     std::vector<float> bests;
-    for (const std::int32_t control : controls) bests.push_back(look.favourites_of(control)[0].score);
+    for (const std::int32_t control : controls)
+      bests.push_back(look.favourites_of(control)[0].score);
     const float highest = Calibration(bests).tail(highest_share).bar;
     for (const std::int32_t control : controls) {
       for (const auto& [score, pair] : look.favourites_of(control)) {
@@ -153,8 +154,7 @@ class Screen {
 
   /// So that the work does not leap about from one table to the next.
   void fill_by_votes() {
-    const std::size_t places =
-        fewest_kept(model_.features());
+    const std::size_t places = fewest_kept(model_.features());
     for (const FeaturePair pair : votes_.best(places)) {
       if (kept_.size() < places) kept_.insert(pair);
     }

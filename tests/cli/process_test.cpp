@@ -112,7 +112,7 @@ TEST(Process, ALongRunShowsProgressAndCtrlCLeavesTheOldOutput) {
   const PlantedTable wide = generate({.sizes = {100}, .rows = 600, .features = 300});
   RunningCommand command({"explain", input.write("wide.csv", labelled_csv(wide)), "--json",
                           output.write("out.json", "old"), "--trees", "300", "--threads", "1",
-                          "--device", "cpu"});
+                          "--device", "cpu", "--exact"});
   wait_for_error_text(command, "%");
   command.send(SIGINT);
   const CommandResult result = command.wait();

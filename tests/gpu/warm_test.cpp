@@ -64,10 +64,11 @@ TEST(WarmGpu, DetectionCopiesEachRowThereOnceAndWaitsNoMoreForMoreRows) {
   }
 }
 
-TEST(WarmGpu, AutoTakesItForTheMillionRowJobOnSixteenThreads) {
+TEST(WarmGpu, AutoTakesItForAJobThatWouldNotOpenIt) {
   const test::CountingGpu gpu;
   const Options options;
-  const double core_seconds = JobSize{options, 1'000'000, 100, 10'000}.core_seconds();
+  const double core_seconds = JobSize{options, 1'000'000, 300, 10'000}.core_seconds();
+  ASSERT_LT(core_seconds / 16, Device().least_cpu_seconds);
   ASSERT_TRUE(report_gpu(0).usable);
   run_on_device({.threads = 16}, core_seconds,
                 [](const Backend& backend) { EXPECT_FALSE(backend.is_host()); });

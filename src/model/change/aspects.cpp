@@ -142,9 +142,9 @@ Aspect tested_aspect(ColumnChange change, const ScoreSums& scores) {
 }
 
 std::vector<Aspect> aspects_of(const OrderedRows& rows, const Sides& sides, ColumnNumber column) {
-  std::vector<Aspect> aspects = rows.is_category(column)
-                                    ? std::vector{category_aspect(rows.category(column), sides, column)}
-                                    : number_aspects(rows, sides, column);
+  std::vector<Aspect> aspects =
+      rows.is_category(column) ? std::vector{category_aspect(rows.category(column), sides, column)}
+                               : number_aspects(rows, sides, column);
   const Aspect missing =
       share_aspect(rows, sides, {.column = column, .measure = Measure::share_missing});
   if (missing.difference.error > 0) aspects.push_back(missing);

@@ -128,24 +128,24 @@ std::vector<Condition> ConditionFinder::best(const RowLists& rows, const BinnedR
                            [&](std::int32_t k) { return sketches[k].worth; });
   order.resize(std::min(order.size(), count));
 
-  std::vector<Condition> conditions;
-  for (const std::int32_t k : order) {
-    auto& [condition, fewest, most, rough_worth] = sketches[k];
+  std::vector<Condition> conditions(order.size());
+  parallel_for(order.size(), [&](std::size_t k) {
+    auto& [condition, fewest, most, rough_worth] = sketches[order[k]];
     Predicate& predicate = condition.predicate;
     if (!predicate.has_limit()) {
       std::ranges::sort(predicate.values);
     } else if (limits == Limits::at_cuts) {
       predicate.limit =
           limit_keeping(predicate, table.views(), rows.members, condition.passing.members);
-    } else if (const auto placed =
-                   place_limit(predicate, table.views(), rows, contest, fewest, most)) {
-      predicate.limit = placed->limit;
-      condition.passing = placed->passing;
     } else {
-      continue;
+      const auto placed = place_limit(predicate, table.views(), rows, contest, fewest, most)
+                              .value_or(PlacedLimit());
+      predicate.limit = placed.limit;
+      condition.passing = placed.passing;
     }
-    conditions.push_back(std::move(condition));
-  }
+    conditions[k] = std::move(condition);
+  });
+  std::erase_if(conditions, [](const Condition& each) { return each.passing.members == 0; });
   return conditions;
 }
 

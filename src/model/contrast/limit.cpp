@@ -1,6 +1,7 @@
 #include "model/contrast/limit.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -10,6 +11,8 @@
 
 namespace lpexplain {
 namespace {
+
+constexpr double none = -std::numeric_limits<double>::infinity();
 
 /// An upper limit is a lower limit in the mirror.
 double sign_of(const Predicate& predicate) {
@@ -23,6 +26,19 @@ std::vector<double> mirrored_values(const Predicate& predicate, const ColumnView
                          [sign = sign_of(predicate), term = TermValues(predicate, views)](
                              std::size_t row) { return sign * term(row); });
   return values;
+}
+
+/// Several maxima run side by side, as each step of one waits for the last.
+double highest_below(std::span<const double> values, double bound) {
+  std::array<double, 4> highest{none, none, none, none};
+  const auto take = [&](double& so_far, double value) {
+    so_far = std::max(so_far, value < bound ? value : none);
+  };
+  for (; values.size() >= highest.size(); values = values.subspan(highest.size())) {
+    for (std::size_t k = 0; k < highest.size(); ++k) take(highest[k], values[k]);
+  }
+  for (const double value : values) take(highest[0], value);
+  return std::ranges::max(highest);
 }
 
 /// The members' values from the `fewest`-th highest to the `most`-th, with any that tie.
@@ -78,21 +94,19 @@ std::optional<PlacedLimit> place_limit(const Predicate& predicate, const ColumnV
 
   // For each member, the ordinary rows that a limit at its value lets in and one at the last does
   // not.
-  constexpr double none = -std::numeric_limits<double>::infinity();
   const std::vector<double> others = mirrored_values(predicate, views, rows.ordinary);
   const double high = members.front(), low = members.back();
+  const std::vector<double> near =
+      pick<double>(others, [&](std::size_t k) { return others[k] >= low; });
   std::size_t let_in = 0;
-  double below_all = none;
-  for (const double value : others) {
-    let_in += value >= high ? 1 : 0;
-    below_all = std::max(below_all, value < low ? value : none);
-  }
   std::vector<std::size_t> entering(members.size());
   std::vector<double> highest(members.size() + 1, none);
-  highest.back() = below_all;
-  for (const double value : pick<double>(others, [&](std::size_t k) {
-         return static_cast<int>(others[k] >= low) & static_cast<int>(others[k] < high);
-       })) {
+  highest.back() = highest_below(others, low);
+  for (const double value : near) {
+    if (value >= high) {
+      ++let_in;
+      continue;
+    }
     const std::size_t member = count_before(members, value, std::greater());
     ++entering[member];
     highest[member] = std::max(highest[member], value);

@@ -14,8 +14,8 @@ namespace lpexplain {
 /// `witnesses` speak for that, as the others have causes of their own. They ascend.
 Clause widened(Clause clause, double price, const RuleSearch& search, const Indices& witnesses);
 
-/// Clauses of one more condition each, which leave most of `loose`, and none that is hit. Empty if there are
-/// none. `loose` was found among `rows`, in `columns`.
+/// Clauses of one more condition each, which leave most of `loose`, and none that is hit. Empty if
+/// there are none. `loose` was found among `rows`, in `columns`.
 std::vector<FoundClause> narrowed(const FoundClause& loose, RuleSearch& search,
                                   const RowLists& rows, std::span<const ColumnNumber> columns);
 

@@ -117,13 +117,15 @@ class BeamSearch {
   }
 
   [[nodiscard]] std::vector<Draft> next_beam(const std::vector<Draft>& beam) const {
-    std::vector<std::pair<Draft, const Draft*>> offers;
     const std::vector<BinnedRows> binned = binned_rows_of(beam);
+    const Limits limits = beam[0].conditions.empty() ? Limits::exact : Limits::at_cuts;
+    std::vector<std::vector<Draft>> found(beam.size());
+    parallel_for(beam.size(), [&](std::size_t k) {
+      found[k] = extensions(beam[k], binned[k], beam_width, limits);
+    });
+    std::vector<std::pair<Draft, const Draft*>> offers;
     for (std::size_t k = 0; k < beam.size(); ++k) {
-      const Draft& draft = beam[k];
-      for (Draft& longer : extensions(draft, binned[k], beam_width,
-                                      draft.conditions.empty() ? Limits::exact : Limits::at_cuts))
-        offers.emplace_back(std::move(longer), &draft);
+      for (Draft& longer : found[k]) offers.emplace_back(std::move(longer), &beam[k]);
     }
     std::ranges::stable_sort(offers, std::greater(),
                              [](const auto& offer) { return offer.first.worth; });
@@ -242,7 +244,8 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
 }
 
 Indices RuleSearch::without_pairs(Indices terms) const {
-  std::erase_if(terms, [&](std::int32_t term) { return terms_[term].shape.term != Predicate::Term::column; });
+  std::erase_if(
+      terms, [&](std::int32_t term) { return terms_[term].shape.term != Predicate::Term::column; });
   return terms;
 }
 

@@ -32,7 +32,8 @@ void add_contrast(std::span<Symptom> symptoms, std::int32_t side) {
     best[k] = std::max(best[k + 1], contrast_of(k + 1, symptoms.size(), shares[k]));
   }
   for (Symptom& symptom : symptoms) {
-    if (symptom.kind == side) symptom.contrast = best[position_in(shares, symptom.share)];
+    if (symptom.kind == side)
+      symptom.contrast = best[count_before(shares, symptom.share, std::less())];
   }
 }
 

@@ -30,7 +30,7 @@ Indices close_pairs(const Scores& scores) {
     return calls[pair] < least_share * static_cast<double>(scores.outliers());
   });
   std::ranges::stable_sort(close, std::greater(), [&](std::int32_t pair) { return calls[pair]; });
-  close.resize(std::min(close.size(), most_close_pairs));
+  close.resize(std::min(close.size(), most_close_pairs(scores.pairs())));
   return sorted_distinct(std::move(close));
 }
 
@@ -82,8 +82,7 @@ ScoredRows score_outliers(const Engine& engine, const Options& options, const Or
   const ForestOptions forest = forest_options(options, model.controls());
   PlacedRows queries = model.place({{sample.outliers}, {sample.ordinary, 0, model.controls()}});
   std::vector<FeaturePair> pairs =
-      screens ? screen_pairs(engine, forest, model, queries)
-                  : all_pairs(model.features());
+      screens ? screen_pairs(engine, forest, model, queries) : all_pairs(model.features());
   auto cells = score_pairs(engine, forest, model.training(), queries.scaled, pairs);
   ScoredRows scored{std::move(cells),
                     {std::move(queries.percentiles), sample.outliers.rows(), std::move(pairs)}};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "lpexplain/options.hpp"
@@ -11,7 +12,10 @@ namespace lpexplain {
 
 /// Trees for the pairs that are close. They halve the noise of 100 trees.
 inline constexpr std::size_t close_call_trees = 400;
-inline constexpr std::size_t most_close_pairs = 24;
+/// So many of `pairs` may get them. That costs about as much as the first trees at most.
+inline std::size_t most_close_pairs(std::size_t pairs) {
+  return std::clamp<std::size_t>(pairs / 4, 2, 6);
+}
 
 /// The model and the forests that a method takes.
 OrdinaryOptions ordinary_options(const Options& options);

@@ -37,12 +37,14 @@ struct Counts {
     pairs = usual_pairs = static_cast<double>(pair_count(size.features));
     if (size.screens()) {
       const ScreenSize screen(size.features, size.outliers, control_count(ordinary));
-      screen_seconds = forest_seconds(screening_options(forest), pairs, static_cast<double>(screen.fewest_rows));
+      screen_seconds =
+          forest_seconds(screening_options(forest), pairs, static_cast<double>(screen.fewest_rows));
       screened_rows = static_cast<double>(screen.most_rows);
       pairs = static_cast<double>(screen.most_pairs);
       usual_pairs = static_cast<double>(screen.fewest_pairs);
     }
-    if (sharpens(size.options)) close_pairs = std::min<double>(pairs, most_close_pairs);
+    if (sharpens(size.options))
+      close_pairs = static_cast<double>(most_close_pairs(static_cast<std::size_t>(pairs)));
   }
 };
 
@@ -103,9 +105,7 @@ constexpr std::string_view fewer_columns_or_outliers = "choose fewer columns or 
 
 }  // namespace
 
-bool JobSize::screens() const {
-  return may_screen && is_worth_screening(features);
-}
+bool JobSize::screens() const { return may_screen && is_worth_screening(features); }
 
 void JobSize::require_readable() const {
   if (features > most_features) {

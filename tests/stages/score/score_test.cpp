@@ -106,10 +106,10 @@ TEST(Score, GivesMoreTreesOnlyToPairsThatTieForTheBest) {
   EXPECT_EQ(sharpened_pairs(rows_of<double>({{9, 9, 0}})), Indices{});
 }
 
-TEST(Score, GivesMoreTreesToAtMost24Pairs) {
+TEST(Score, GivesMoreTreesToAtMostSixPairs) {
   Matrix<double> outliers(5, 10);
   for (std::size_t k = 0; k < outliers.rows(); ++k) outliers(k, k) = 9;
-  EXPECT_EQ(sharpened_pairs(outliers).size(), 24);
+  EXPECT_EQ(sharpened_pairs(outliers).size(), 6);
 }
 
 TEST(Score, LeavesOutARowInThePairsWhereItLacksAValue) {
