@@ -39,12 +39,15 @@ double normal(RandomStream& random, double mean, double deviation) {
   return mean + deviation * lpexplain::normal_point(random)[0];
 }
 
-// In April more water comes from the lake, which is warmer, and the late shift lets the oil run low.
+// In April more water comes from the lake, which is warmer, and the late shift lets the oil run
+// low.
 Reading usual_reading(int hour, RandomStream& random) {
   const bool in_april = hour >= first_of_april;
   const std::string_view shift = std::array{"night", "early", "late"}[hour % 24 / 8];
   const double draw = random.unit();
-  const std::string_view intake = draw < 0.05 ? "river" : draw < (in_april ? 0.6 : 0.2) ? "lake" : "well";
+  const std::string_view intake = draw < 0.05                     ? "river"
+                                  : draw < (in_april ? 0.6 : 0.2) ? "lake"
+                                                                  : "well";
   const double speed = 500 + 1300.0 * random.unit();
   const double flow = normal(random, 0.06 * speed, 2);
   const double pressure = 5.5 * std::pow(flow / 60, -0.7) * std::exp(normal(random, 0, 0.27));
@@ -63,9 +66,9 @@ Reading usual_reading(int hour, RandomStream& random) {
 
 // Gives whether the pump has a fault at this hour.
 bool plant_fault(int hour, Reading& reading, RandomStream& random) {
-  bool faulty = reading.flow * reading.pressure >= 600;  // An overload: a law.
+  bool faulty = reading.flow * reading.pressure >= 600;             // An overload: a law.
   faulty |= reading.intake == "river" && reading.shift == "night";  // Nobody rakes the screen.
-  if (hour >= 1180 && hour < 1208) {  // A worn bearing: an episode.
+  if (hour >= 1180 && hour < 1208) {                                // A worn bearing: an episode.
     reading.bearing_temperature = normal(random, 69, 2);
     reading.vibration = normal(random, 4.1, 0.2);
     faulty = true;

@@ -29,7 +29,8 @@ inline void from_json(const nlohmann::json& json, WordSample& words) {
 }
 
 namespace io {
-LPX_FIELDS(Spelling, decimal, order, dotted_times, compact_dates, unit, minutes, literal, days_in_hours, codes)
+LPX_FIELDS(Spelling, decimal, order, dotted_times, compact_dates, unit, minutes, literal,
+           days_in_hours, codes)
 LPX_FIELDS(Field, column, form)
 LPX_FIELDS(CategoryField, column, by_value)
 LPX_FIELDS(Fields, numbers, categories)

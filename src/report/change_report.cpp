@@ -28,10 +28,10 @@ std::vector<std::size_t> weightiest(std::span<const Episode> episodes, std::size
   for (const Episode& episode : episodes) weights.push_back(episode.weight());
   std::vector<std::size_t> order = count_to<std::size_t>(episodes.size());
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t k) { return weights[k]; });
-    std::map<std::size_t, std::size_t> seen;
-    std::vector<std::size_t> turns(episodes.size());
-    for (const std::size_t k : order) turns[k] = seen[episodes[k].group]++;
-    std::ranges::stable_sort(order, {}, [&](std::size_t k) { return turns[k]; });
+  std::map<std::size_t, std::size_t> seen;
+  std::vector<std::size_t> turns(episodes.size());
+  for (const std::size_t k : order) turns[k] = seen[episodes[k].group]++;
+  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return turns[k]; });
   order.resize(std::min(order.size(), most));
   return sorted_distinct(std::move(order));
 }

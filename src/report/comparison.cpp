@@ -146,7 +146,7 @@ std::string to_json(const Comparison& comparison) {
            {"after", side_json(comparison.after)},
            {"in_order", comparison.in_order},
            {"changed", changed_count(comparison) > 0 || volume_changed(comparison)},
-{"volume", volume},
+           {"volume", volume},
            {"skipped_columns", skipped_json(comparison.table)},
            {"notes", notes_json(comparison.table)}};
   all.update(changes_json(comparison.table, comparison.changes));

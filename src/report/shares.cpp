@@ -96,8 +96,9 @@ Tallies tally_values(const PlotData& data, const Cause& cause, ColumnNumber colu
                      const Scope& scope) {
   if (!data.table.is_category(column)) {
     const Change change = change_in(cause, column);
-    return tally_numbers(data, column, scope,
-                         change == Change::category || (change != Change::missing && holds_codes(data, column)));
+    return tally_numbers(
+        data, column, scope,
+        change == Change::category || (change != Change::missing && holds_codes(data, column)));
   }
   const std::size_t k = column - data.table.features.size();
   return tally_category(data.categories[k], data.ordinary_categories[k], scope);
@@ -208,7 +209,8 @@ bool holds_codes(const PlotData& data, ColumnNumber column) {
   std::vector<double> values;
   for (const Matrix<double>* const rows : {&data.values, &data.ordinary}) {
     const std::size_t step = rows->rows() / rows_for_codes + 1;
-    for (std::size_t row = 0; row < rows->rows(); row += step) values.push_back((*rows)(row, column));
+    for (std::size_t row = 0; row < rows->rows(); row += step)
+      values.push_back((*rows)(row, column));
   }
   return !code_values(values).empty();
 }

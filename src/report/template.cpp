@@ -40,7 +40,8 @@ std::string fill_template(std::string_view text, const Json& values) {
        {std::pair("episode_card", assets::episode_html),
         std::pair("episode_section", assets::episodes_html),
         std::pair("figure", assets::figure_html), std::pair("group_card", assets::group_html),
-        std::pair("head", assets::head_html), std::pair("method_figures", assets::method_html), std::pair("opening_lines", assets::opening_html)})
+        std::pair("head", assets::head_html), std::pair("method_figures", assets::method_html),
+        std::pair("opening_lines", assets::opening_html)})
     data.set(name, mustache::partial([part = part] { return std::string(part); }));
   mustache::mustache page{std::string(text)};
   page.set_custom_escape(html_text);

@@ -30,9 +30,10 @@ const GpuModule& load_module() {
     if (why.starts_with("libcuda.so"))
       throw DeviceError(fmt::format("there is no NVIDIA driver: {} ({})", driver_needed, why));
     if (why.starts_with("libcu") || why.starts_with("libnv")) {
-      throw DeviceError(fmt::format(
-          "a library of CUDA 13 was not found: install its toolkit or, with pip, 'lpexplain[cuda]' ({})",
-          why));
+      throw DeviceError(
+          fmt::format("a library of CUDA 13 was not found: install its toolkit or, with pip, "
+                      "'lpexplain[cuda]' ({})",
+                      why));
     }
     throw DeviceError(fmt::format("the CUDA module did not load ({})", why));
   }

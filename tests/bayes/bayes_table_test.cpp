@@ -140,7 +140,8 @@ TEST(BayesTable, ABooleanIsTheSameInAnyLetterCase) {
 }
 
 TEST(BayesTable, ALaterTableMayHaveAnotherLetterCase) {
-  const MemoryRecords first({"r\u00E9gion", "y"}, {{"Sud", "a"}, {"\u00CEle", "b"}, {"no", "a"}, {"No", "b"}});
+  const MemoryRecords first({"r\u00E9gion", "y"},
+                            {{"Sud", "a"}, {"\u00CEle", "b"}, {"no", "a"}, {"No", "b"}});
   const NaiveBayes classifier = train_bayes(first, {.label = "y"}).classifier;
   const auto predicted = [&](const std::string& name, const std::string& value) {
     return predicted_csv(classifier, MemoryRecords({name}, {{value}}));

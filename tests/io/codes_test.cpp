@@ -63,7 +63,8 @@ TEST(Codes, ALoneRunOfNinesIsOneIfItDwarfsTheRest) {
   const Reading reading = read_bytes(gauges_with("", "") + "9999,41,0.5\n");
   EXPECT_EQ(reading.columns[0].back(), gap);
   EXPECT_THAT(reading.warnings, HasSubstr("1 cell of a."));
-  EXPECT_EQ(read_bytes("a\n" + repeated("100\n120\n150\n170\n", 9) + "999\n").columns[0].back(), 999);
+  EXPECT_EQ(read_bytes("a\n" + repeated("100\n120\n150\n170\n", 9) + "999\n").columns[0].back(),
+            999);
 }
 
 TEST(Codes, TheOnlyNegativeOfOneWideColumnIsOne) {

@@ -66,7 +66,8 @@ TEST(Rows, ALastOneThatIsTheSumOfTheOthersIsNoRowUnderAnyName) {
 
 TEST(Rows, AFirstOneThatIsTheSumOfTheOthersKeepsItsNumber) {
   for (const char* name : {"Total", "World", ""}) {
-    const Reading reading = read_bytes(fmt::format("site,a,b\n{},600,3150\n{}", name, site_rows(300)));
+    const Reading reading =
+        read_bytes(fmt::format("site,a,b\n{},600,3150\n{}", name, site_rows(300)));
     EXPECT_THAT(reading.info.empty_rows, ElementsAre(0)) << name;
     EXPECT_EQ(reading.columns[0][0], gap);
     EXPECT_EQ(reading.columns[0][1], 1);
@@ -74,7 +75,8 @@ TEST(Rows, AFirstOneThatIsTheSumOfTheOthersKeepsItsNumber) {
 }
 
 TEST(Rows, ATotalMayStandAtBothEnds) {
-  const TableInfo info = read_bytes("site,a,b\nTotal,24,126\n" + site_rows(12) + "Total,24,126\n").info;
+  const TableInfo info =
+      read_bytes("site,a,b\nTotal,24,126\n" + site_rows(12) + "Total,24,126\n").info;
   EXPECT_EQ(info.rows, 13);
   EXPECT_EQ(info.filled_rows(), 12);
 }

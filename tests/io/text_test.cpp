@@ -140,10 +140,17 @@ TEST(Text, LettersSurviveTheirEncoding) {
 }
 
 TEST(Text, EncodingsMayBeNamedAsInPython) {
-  for (const auto& [encoding, bytes] : {std::pair{"latin-1", "\xE9"}, {"Latin_1", "\xE9"},
-                                        {"cp1252", "\xE9"}, {"iso8859_15", "\xE9"}, {"mac_roman", "\x8E"},
-                                        {"utf_8", "é"}, {"utf-8-sig", "é"}}) {
-    EXPECT_EQ(read_bytes(fmt::format("{},b\n1,2\n", bytes), {.format = {.encoding = encoding}}).info.features[0], "é") << encoding;
+  for (const auto& [encoding, bytes] : {std::pair{"latin-1", "\xE9"},
+                                        {"Latin_1", "\xE9"},
+                                        {"cp1252", "\xE9"},
+                                        {"iso8859_15", "\xE9"},
+                                        {"mac_roman", "\x8E"},
+                                        {"utf_8", "é"},
+                                        {"utf-8-sig", "é"}}) {
+    EXPECT_EQ(read_bytes(fmt::format("{},b\n1,2\n", bytes), {.format = {.encoding = encoding}})
+                  .info.features[0],
+              "é")
+        << encoding;
   }
 }
 

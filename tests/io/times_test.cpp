@@ -58,13 +58,15 @@ TEST(Times, MayBeTheOrderOfTheRowsInEachSeries) {
 
 TEST(Durations, OfPandasAreSecondsAsInItsFrame) {
   const Reading reading = read_bytes(
-      "took\n0 days 20:08:48\n2 days 00:00:01.500000\n-1 days +23:00:00\n0 days 00:00:00.000000250\n");
+      "took\n0 days 20:08:48\n2 days 00:00:01.500000\n-1 days +23:00:00\n0 days "
+      "00:00:00.000000250\n");
   EXPECT_THAT(reading.columns[0], ElementsAre(72'528, 172'801.5, -3600, 2.5e-7));
   EXPECT_EQ(reading.warnings, "");
 }
 
 TEST(Durations, WithDaysAreHoursBesidePlainTimes) {
-  const std::string python = "3:30:00\n\"1 day, 3:15:00\"\n\"-1 day, 23:00:00\"\n\"2 days, 0:00:00\"\n";
+  const std::string python =
+      "3:30:00\n\"1 day, 3:15:00\"\n\"-1 day, 23:00:00\"\n\"2 days, 0:00:00\"\n";
   EXPECT_THAT(read_bytes("took\n" + python).columns[0], ElementsAre(3.5, 27.25, -1, 48));
   const Reading late = read_bytes("took\n" + repeated("03:30:00\n", 99) + "2 days 03:15:00\n");
   EXPECT_EQ(late.columns[0].back(), 51.25);

@@ -65,7 +65,10 @@ FrameColumn temporal_column(const ArrowBuffers& buffers, std::string_view format
                                   : unit == 'u' ? 1'000'000
                                                 : 1'000'000'000;
   if (const auto zone = format.substr(format.find(':') + 1); kind == 's' && !zone.empty())
-    return {"", CellType::date, wall_clock_cells(buffers, per_second, zone_named(zone)), {.zone = std::string(zone)}};
+    return {"",
+            CellType::date,
+            wall_clock_cells(buffers, per_second, zone_named(zone)),
+            {.zone = std::string(zone)}};
   const CellType type = kind == 't'   ? CellType::time
                         : kind == 'D' ? CellType::number
                                       : CellType::date;

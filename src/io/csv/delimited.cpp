@@ -146,8 +146,9 @@ class DelimitedSource final : public Source {
     if (layout_.may_have_sums) sums_ = find_sum_rows(*this, layout_.decimal, context);
     for (const RowNumber line : {sums_.first, sums_.last}) {
       if (line == 0) continue;
-      info.notes.push_back({Note::Level::info,
-          fmt::format("Line {} is the sum of the other rows, and is passed over.", line)});
+      info.notes.push_back(
+          {Note::Level::info,
+           fmt::format("Line {} is the sum of the other rows, and is passed over.", line)});
     }
   }
 

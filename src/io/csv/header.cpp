@@ -84,7 +84,9 @@ class HeadingFinder {
     if (has_header != false) {
       if (const auto header = best_header_above(solid)) {
         std::size_t first_data = *header + 1;
-        while (first_data < solid && holds_units(first_data) && !(first_data > *header + 1 && names_index(first_data, *header))) ++first_data;
+        while (first_data < solid && holds_units(first_data) &&
+               !(first_data > *header + 1 && names_index(first_data, *header)))
+          ++first_data;
         return {header, first_data};
       }
     }
@@ -118,10 +120,12 @@ class HeadingFinder {
     };
     const auto repeats = [&] { return distinct_names(names) < HeadRow{{}, names}.filled(); };
     heading.top_level = header;
-    for (std::size_t& top = heading.top_level; has_groups_above(top) && (repeats() || spans(top - 1));)
+    for (std::size_t& top = heading.top_level;
+         has_groups_above(top) && (repeats() || spans(top - 1));)
       try_level(--top);
     const bool completed = !heading.helpers.empty();
-    for (std::size_t row = header + 1; row < heading.index_names.value_or(heading.first_data); ++row) {
+    for (std::size_t row = header + 1; row < heading.index_names.value_or(heading.first_data);
+         ++row) {
       if (repeats() || (row == header + 1 && !completed)) try_level(row);
     }
     if (heading.index_names) {
@@ -134,7 +138,9 @@ class HeadingFinder {
 
   /// Whether the row has a name over two columns, as pandas writes a group's.
   [[nodiscard]] bool spans(std::size_t row) const {
-    const auto same = [](const std::string& a, const std::string& b) { return !a.empty() && a == b; };
+    const auto same = [](const std::string& a, const std::string& b) {
+      return !a.empty() && a == b;
+    };
     return std::ranges::adjacent_find(rows_[row].cells, same) != rows_[row].cells.end();
   }
 
@@ -156,11 +162,12 @@ class HeadingFinder {
     for (std::size_t k = 1; k < cells.size(); ++k) {
       if (groups[k].empty() || groups[k] != groups[k - 1]) continue;
       const Cell left = reader_.read(cells[k - 1], {}), cell = reader_.read(cells[k], {});
-      if (!(cell.value > left.value) || !is_whole(cell.value) || !is_whole(left.value)) return false;
+      if (!(cell.value > left.value) || !is_whole(cell.value) || !is_whole(left.value))
+        return false;
       unlike_data &= is_unlike_later_cells(row, k - 1) && is_unlike_later_cells(row, k);
     }
-    const bool lacks_index = groups.front().empty() && cells.front().empty() &&
-                             !rows_.back().cells.front().empty();
+    const bool lacks_index =
+        groups.front().empty() && cells.front().empty() && !rows_.back().cells.front().empty();
     return unlike_data || lacks_index || names_index(row + 1, row);
   }
 
@@ -169,7 +176,8 @@ class HeadingFinder {
     const Cell own = reader_.read(rows_[row].cells[column], {});
     double low = HUGE_VAL, high = -HUGE_VAL;
     for (const HeadRow& later : rows_.subspan(row + 1)) {
-      const Cell cell = column < later.cells.size() ? reader_.read(later.cells[column], {}) : Cell{};
+      const Cell cell =
+          column < later.cells.size() ? reader_.read(later.cells[column], {}) : Cell{};
       if (cell.form != own.form) continue;
       low = std::min(low, cell.value);
       high = std::max(high, cell.value);

@@ -38,10 +38,10 @@ struct Heading {
   std::size_t first_data = 0;
   /// Those of the header, made whole from the rows beside it.
   std::vector<std::string> names;
-  std::vector<std::size_t> helpers;  ///< Such rows.
-  std::size_t top_level = 0;  ///< The header, or the first row of groups above it.
+  std::vector<std::size_t> helpers;        ///< Such rows.
+  std::size_t top_level = 0;               ///< The header, or the first row of groups above it.
   std::optional<std::size_t> index_names;  ///< A last row that names just the first columns.
-  bool has_values = false;           ///< Some column holds numbers or dates.
+  bool has_values = false;                 ///< Some column holds numbers or dates.
 };
 
 /// `has_header` is the user's word, if any. `rows` is not empty.

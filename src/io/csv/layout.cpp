@@ -21,7 +21,9 @@ double delimiter_merit(std::span<const HeadRow> rows, const CellReader& reader) 
   constexpr std::size_t rows_read = 8;
   const std::span<const HeadRow> body = rows.last((rows.size() + 1) / 2);
   // The spaces of "2 days 03:10:00" part no cells.
-  if (usual_width(body).first < 2 || reader.read(body.back().split.text, {}).clue == Clue::pandas_days) return 0;
+  if (usual_width(body).first < 2 ||
+      reader.read(body.back().split.text, {}).clue == Clue::pandas_days)
+    return 0;
   double cells = 0;
   double words = 0;
   for (const HeadRow& row : body.last(std::min(body.size(), rows_read))) {
@@ -154,7 +156,8 @@ Layout find_layout(const Text& text, const FormatOptions& options,
   layout.has_values = heading.has_values;
   if (heading.header) {
     take_names(rows[*heading.header], heading.names, data, options, layout);
-    if (!layout.is_sheet && !heading.helpers.empty()) layout.in_pandas = pandas_levels(rows, heading);
+    if (!layout.is_sheet && !heading.helpers.empty())
+      layout.in_pandas = pandas_levels(rows, heading);
   } else {
     layout.names.resize(layout.full_row = usual_width(data).first);
   }

@@ -119,7 +119,8 @@ void take_names(const HeadRow& header, std::vector<std::string> names,
 }
 
 std::vector<std::string> pandas_levels(std::span<const HeadRow> rows, const Heading& heading) {
-  const auto levels = rows.first(heading.index_names.value_or(heading.first_data)).subspan(heading.top_level);
+  const auto levels =
+      rows.first(heading.index_names.value_or(heading.first_data)).subspan(heading.top_level);
   std::vector<std::string> columns;
   for (std::size_t k = 0; k < heading.names.size(); ++k) {
     if (heading.index_names && k < rows[*heading.index_names].extent()) {
@@ -129,8 +130,8 @@ std::vector<std::string> pandas_levels(std::span<const HeadRow> rows, const Head
     std::vector<std::string> parts;
     for (const HeadRow& level : levels) {
       const bool named = k < level.cells.size() && !level.cells[k].empty();
-      parts.push_back(python_string(
-          named ? level.cells[k] : fmt::format("Unnamed: {}_level_{}", k, parts.size())));
+      parts.push_back(python_string(named ? level.cells[k]
+                                          : fmt::format("Unnamed: {}_level_{}", k, parts.size())));
     }
     columns.push_back(fmt::format("df[{}]", fmt::join(parts, ", ")));
   }

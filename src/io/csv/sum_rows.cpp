@@ -46,8 +46,9 @@ class SumCheck {
       column.terms += value != 0 ? 1 : 0;
       // Sums of both signs wander, and flags may be 0 for most of a sorted table.
       constexpr RowNumber patience = 1000;
-      column.strayed |= std::max(std::abs(column.sum) / 2, column.largest) >= std::abs(column.total) ||
-                        (rows_ > patience && column.terms == 0);
+      column.strayed |=
+          std::max(std::abs(column.sum) / 2, column.largest) >= std::abs(column.total) ||
+          (rows_ > patience && column.terms == 0);
       open |= !column.strayed;
     }
     return open;

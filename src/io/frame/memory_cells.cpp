@@ -58,7 +58,7 @@ FrameColumn number_column(Elements elements, char family, std::size_t bytes) {
   using enum ColumnOrigin::Numbers;
   const auto numbers = bytes == 8 && family != 'u'   ? plain
                        : bytes == 4 && family == 'i' ? int32
- : family != 'f' ? narrow
+                       : family != 'f'               ? narrow
                                                      : other;
   return {.cells = number_cells(std::move(elements), family, bytes), .origin = {"", numbers}};
 }

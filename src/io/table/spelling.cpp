@@ -146,7 +146,7 @@ bool reads_differently(const Profile& profile, const Spelling& a, const Spelling
   return (a.decimal != b.decimal && profile.of(CellForm::number).count > 0) ||
          (a.order != b.order && profile.of(Clue::either_order).count > 0) ||
          a.dotted_times != b.dotted_times || a.minutes != b.minutes ||
- a.days_in_hours != b.days_in_hours;
+         a.days_in_hours != b.days_in_hours;
 }
 
 }  // namespace lpexplain::io

@@ -42,8 +42,7 @@ std::vector<FoundClause> exact_parts(RuleSearch& search, const FoundClause& loos
   std::erase_if(shared.conditions, [](const Condition& each) {
     return each.predicate.term != Predicate::Term::column;
   });
-  if (2 * loose.passing.ordinary < loose.passing.members || shared.conditions.size() > 2)
-    return {};
+  if (2 * loose.passing.ordinary < loose.passing.members || shared.conditions.size() > 2) return {};
 
   const ColumnViews& views = search.table().views();
   RowLists left = rows.passing(shared.clause(), views);
@@ -149,7 +148,8 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
   }
   widen_each(found, search);
   std::vector<Combination> combinations;
-  for (const FoundClause& each : found) combinations.push_back(combination_of(each, table, symptoms));
+  for (const FoundClause& each : found)
+    combinations.push_back(combination_of(each, table, symptoms));
   share_strengths(combinations);
   return combinations;
 }

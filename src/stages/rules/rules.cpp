@@ -198,8 +198,9 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   for (const RuleRequest& group : groups)
     terms.push_back(search.terms_for(group.members, group.columns, group.hints));
   std::vector<FoundRule> found(groups.size());
-  engine.for_each_job(groups.size(),
-                      [&](std::size_t k) { found[k] = plainest_cover(search, groups[k], terms[k]); });
+  engine.for_each_job(groups.size(), [&](std::size_t k) {
+    found[k] = plainest_cover(search, groups[k], terms[k]);
+  });
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
@@ -220,7 +221,8 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
 
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {
   const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
-  const auto found = search.clause_beyond_chance(all, search.plain_terms_for(all.members, columns), 1);
+  const auto found =
+      search.clause_beyond_chance(all, search.plain_terms_for(all.members, columns), 1);
   const bool holds = found && 10 * found->passing.members >= 9 * all.members.size() &&
                      10 * found->passing.ordinary <= all.ordinary.size();
   return holds ? RowFilter{found->clause()} : RowFilter();

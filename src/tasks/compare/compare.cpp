@@ -96,7 +96,8 @@ std::vector<std::uint8_t> Compared::passing(const RowFilter& filter) const {
 Compared Compared::within(const RowFilter& filter) const {
   const std::vector<std::uint8_t> passes = passing(filter);
   std::array<bool, 2> has_some{};
-  for (std::size_t row = 0; row < rows.size(); ++row) has_some[sides.side_of(row)] |= passes[row] != 0;
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    has_some[sides.side_of(row)] |= passes[row] != 0;
   std::vector<std::size_t> kept;
   std::vector<std::uint8_t> after;
   for (std::size_t row = 0; row < rows.size(); ++row) {

@@ -124,7 +124,8 @@ Placing place_change(const Compared& compared, std::span<const ColumnChange> lea
   });
   if (!in_lone_values) {
     placing.mix = take_out_mix(compared, dividers, leading, change, scores);
-    narrow_part(compared, dividers, columns * static_cast<double>(dividers.size()), scores, placing);
+    narrow_part(compared, dividers, columns * static_cast<double>(dividers.size()), scores,
+                placing);
   }
   if (placing.part.empty()) return placing;
 

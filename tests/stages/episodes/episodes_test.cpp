@@ -51,8 +51,9 @@ double usual_status(Draws& draws) { return draws.uniform(0, 1) < 0.1 ? 404 : 200
 
 TEST(Episodes, TellACodeByItsValue) {
   LogTable table(3000, 1);
-  table.add("status",
-            [&](std::size_t row) { return one_incident(row) > 0 ? 503 : usual_status(table.draws); });
+  table.add("status", [&](std::size_t row) {
+    return one_incident(row) > 0 ? 503 : usual_status(table.draws);
+  });
   const Explanation found = explained(table, one_incident);
   EXPECT_THAT(clear_columns(found, 0), ElementsAre("status category"));
   EXPECT_EQ(found.episodes[0].columns[0].text, "status was 503 in 100% of rows, up from 0%");

@@ -69,8 +69,8 @@ TEST(RaisedRate, TwoCausesAtOneSiteAreNotBlamedOnTheSite) {
   const Explanation explanation = explain_calls([](const Call& call, RowNumber) {
     return call.site == "port" && (call.model == 20 || call.line == 30) ? 0.4 : background;
   });
-  EXPECT_THAT(rules_in(explanation),
-              testing::IsSupersetOf({"model is 20 and site is port", "line is 30 and site is port"}));
+  EXPECT_THAT(rules_in(explanation), testing::IsSupersetOf({"model is 20 and site is port",
+                                                            "line is 30 and site is port"}));
   EXPECT_THAT(rules_in(explanation), testing::Not(testing::Contains("site is port")));
 }
 

@@ -177,11 +177,13 @@ TEST(Compare, TellsCodesByTheirValuesAndCountsByTheirSize) {
   table.add("wait", [&](std::size_t row) {
     return draws.normal() + (table.number(0, row) == 404 ? 3 * later(row) : 0);
   });
-  table.add("items", [&](std::size_t row) { return std::round(20 + 2 * draws.normal() + later(row)); });
+  table.add("items",
+            [&](std::size_t row) { return std::round(20 + 2 * draws.normal() + later(row)); });
   const Comparison found = compared_halves(table);
   EXPECT_THAT(changed(found), testing::IsSupersetOf({"status share", "items mean"}));
-  EXPECT_THAT(to_summary(found), testing::AllOf(testing::ContainsRegex("status was (503 in 1|200 in 7)[3-7]"),
-                                                HasSubstr("Where status is 404")));
+  EXPECT_THAT(to_summary(found),
+              testing::AllOf(testing::ContainsRegex("status was (503 in 1|200 in 7)[3-7]"),
+                             HasSubstr("Where status is 404")));
 }
 
 TEST(Compare, SeesThatRowsComeMoreSlowly) {
@@ -200,7 +202,8 @@ TEST(Compare, TakesNeitherAShorterPeriodNorChanceForAChangeOfVolume) {
   int with_change = 0;
   for (std::size_t trial = 0; trial < 20; ++trial) {
     double time = LogTable::start;
-    table.set_times([&](std::size_t) { return time -= 300 * std::log(table.draws.uniform(1e-9, 1)); });
+    table.set_times(
+        [&](std::size_t) { return time -= 300 * std::log(table.draws.uniform(1e-9, 1)); });
     const std::optional<Volume> volume =
         compare(table, divide_at_row(table, static_cast<RowNumber>(50 + 100 * trial))).volume;
     ASSERT_TRUE(volume);
