@@ -7,8 +7,10 @@
 #include <cfloat>
 #include <cmath>
 #include <span>
+#include <tuple>
 
 #include "base/threads.hpp"
+#include "cpu/distinct_points.hpp"
 #include "cpu/host_backend.hpp"
 #include "cpu/scratch.hpp"
 #include "cpu/targets.hpp"

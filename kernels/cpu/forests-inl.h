@@ -20,9 +20,6 @@ void descend(const Level& level, Descent& descent) {
   const auto [xs, ys, path_sums, count] = descent.queries;
   const Reader reader{level};
   for (std::size_t k = 0; k < count; k += lanes) {
-    // Where values repeat, most queries come to rest early, in one large leaf.
-    if (Kind == Boxes::any && !root && hn::AllTrue(ints, load(descent.slots + k) == splat(0)))
-      continue;
     const Floats x = load(xs + k), y = load(ys + k);
     const auto [box, value, links] = reader.read(descent.slots + k);
     Floats staying = splat(1.0F);
@@ -68,6 +65,11 @@ inline void add_trees(const PairForests& job, const PairTask& task, std::size_t 
     const TreeShape shape =
         grower.grow(job.samples.row(task.x_sample + tree), job.samples.row(task.y_sample + tree),
                     {job.draws.row(tree), job.leaf_depths, task.depth_limit});
+    // The samples of a wide table outgrow the cache.
+    for (std::size_t k = 0; tree + 1 < last_tree && k < job.samples.columns; k += row_alignment) {
+      __builtin_prefetch(job.samples.row(task.x_sample + tree + 1) + k);
+      __builtin_prefetch(job.samples.row(task.y_sample + tree + 1) + k);
+    }
     for (std::size_t k = 0; k < all.count; k += Descent::capacity) {
       some.queries = {all.x + k, all.y + k, all.path_sums + k,
                       std::min(Descent::capacity, all.count - k)};
@@ -80,9 +82,12 @@ inline void add_trees(const PairForests& job, const PairTask& task, std::size_t 
 /// each.
 inline void score_pair(const PairForests& job, const PairTask& task, std::size_t first,
                        std::size_t last) {
-  const float* const xs = job.queries.row(task.x_query) + first;
-  const float* const ys = job.queries.row(task.y_query) + first;
-  const std::size_t count = last - first;
+  const float* xs = job.queries.row(task.x_query) + first;
+  const float* ys = job.queries.row(task.y_query) + first;
+  std::size_t count = last - first;
+  const DistinctPoints distinct(xs, ys, count);
+  const bool repeats = distinct.size() > 0;
+  if (repeats) std::tie(xs, ys, count) = std::tuple(distinct.xs(), distinct.ys(), distinct.size());
   const ForestParts parts(job);
   const Scratch<float> sums(parts.count, count);
   parallel_for(parts.count, [&](std::uint32_t part) {
@@ -96,7 +101,8 @@ inline void score_pair(const PairForests& job, const PairTask& task, std::size_t
     for (std::size_t part = 1; part < sums.rows; ++part) sum = sum + load(sums.row(part) + k);
     store(pair_score(task, sum, load(xs + k), load(ys + k)), sums.data + k);
   }
-  for (std::size_t k = 0; k < count; ++k) job.scores(first + k, task.pair) = sums.data[k];
+  for (std::size_t k = 0; k < last - first; ++k)
+    job.scores(first + k, task.pair) = sums.data[repeats ? distinct.place_of(k) : k];
 }
 
 inline void score_pairs(const PairForests& job) {

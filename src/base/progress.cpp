@@ -27,9 +27,12 @@ Context Progress::part(std::size_t first, std::size_t count, std::size_t total) 
 }
 
 void Progress::finish() const {
+  finish(std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count());
+}
+
+void Progress::finish(double seconds) const {
   reach(1);
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-  if (context_.on_timing) context_.on_timing(stage_, spent.count());
+  if (context_.on_timing) context_.on_timing(stage_, seconds);
 }
 
 }  // namespace lpexplain

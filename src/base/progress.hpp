@@ -18,6 +18,8 @@ class Progress {
 
   void reach(double fraction) const;
   void finish() const;
+  /// For a stage that was timed elsewhere.
+  void finish(double seconds) const;
   /// The hooks for `count` of the stage's `total` items from `first` on, whose work tells its own
   /// progress from 0 to 1.
   [[nodiscard]] Context part(std::size_t first, std::size_t count, std::size_t total) const;

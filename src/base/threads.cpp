@@ -4,8 +4,10 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <exception>
 #include <optional>
 
 #include "base/control_groups.hpp"
@@ -45,6 +47,27 @@ void parallel_blocks(std::size_t count, std::size_t block,
   parallel_for((count + block - 1) / block, [&](std::size_t index) {
     body(index * block, std::min(count, (index + 1) * block));
   });
+}
+
+void side_by_side(const std::function<void()>& here, const std::function<void()>& beside,
+                  std::atomic<bool>& abandoned) {
+  // Unwinding would cancel the group, and `beside` would go on from loops that were cut short.
+  std::exception_ptr failure_here, failure_beside;
+  const auto failure_of = [](const std::function<void()>& job) {
+    try {
+      job();
+      return std::exception_ptr();
+    } catch (...) {
+      return std::current_exception();
+    }
+  };
+  tbb::task_group group;
+  group.run([&] { failure_beside = failure_of(beside); });
+  failure_here = failure_of(here);
+  abandoned = failure_here != nullptr;
+  group.wait();
+  if (failure_here) std::rethrow_exception(failure_here);
+  if (failure_beside) std::rethrow_exception(failure_beside);
 }
 
 }  // namespace lpexplain

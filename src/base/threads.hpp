@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 
@@ -19,5 +20,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
 /// Cuts [0, count) into blocks of `block` items, the same at any thread count.
 void parallel_blocks(std::size_t count, std::size_t block,
                      const std::function<void(std::size_t begin, std::size_t end)>& body);
+
+/// Runs `here` on the calling thread, and `beside` on any. It returns or throws only once both have
+/// ended, and sets `abandoned` as soon as `here` has thrown.
+void side_by_side(const std::function<void()>& here, const std::function<void()>& beside,
+                  std::atomic<bool>& abandoned);
 
 }  // namespace lpexplain

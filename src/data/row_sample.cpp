@@ -104,6 +104,7 @@ std::vector<RowNumber> checked_rows(const Outliers& outliers, RowNumber table_ro
 
 CategoryCells pick_cells(const CategoryCells& cells, std::span<const std::size_t> positions) {
   CategoryCells picked;
+  picked.codes.reserve(positions.size());
   Indices codes(cells.values.size(), CategoryCells::missing);
   for (const std::size_t position : positions) {
     const std::int32_t old = cells.codes[position];
@@ -119,13 +120,12 @@ CategoryCells pick_cells(const CategoryCells& cells, std::span<const std::size_t
 RowDetails add_details(const Table& table, const std::vector<RowNumber>& outliers,
                        RowSample& sample, const Context& context) {
   if (table.info().categories.empty()) return table.details(context, outliers);
-  std::vector<RowNumber> wanted = outliers;
-  wanted.insert(wanted.end(), sample.ordinary_rows.begin(), sample.ordinary_rows.end());
-  const std::vector<RowNumber> rows = sorted_distinct(wanted);
+  const std::vector<std::size_t>& positions = sample.places;
+  std::vector<RowNumber> rows(positions.size());
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    rows[positions[k]] =
+        k < outliers.size() ? outliers[k] : sample.ordinary_rows[k - outliers.size()];
   RowDetails all = table.details(context, rows);
-  std::vector<std::size_t> positions(wanted.size());
-  std::ranges::transform(wanted, positions.begin(),
-                         [&](RowNumber row) { return position_in(rows, row); });
 
   const std::span<const std::size_t> own = std::span(positions).first(outliers.size());
   RowDetails details;
@@ -178,6 +178,8 @@ RowSample sample_rows(const Table& table, const std::vector<RowNumber>& outliers
   copy_rows(values, outlier_places, sample.outliers);
   copy_rows(values, ordinary_places, sample.ordinary);
   for (const std::size_t place : ordinary_places) sample.ordinary_rows.push_back(rows[place]);
+  sample.places = std::move(outlier_places);
+  sample.places.insert(sample.places.end(), ordinary_places.begin(), ordinary_places.end());
   sample.whole = lowest.bar == no_bar;
   return sample;
 }

@@ -20,6 +20,8 @@ struct RowSample {
   Matrix<double> outliers;  ///< In row order, x features.
   Matrix<double> ordinary;  ///< In random order, x features.
   std::vector<RowNumber> ordinary_rows;
+  /// For the outliers and then the rows of `ordinary`: how many of all those rows come earlier.
+  std::vector<std::size_t> places;
   /// The outliers that a sample of all rows, drawn like `ordinary`, would hold.
   std::vector<std::size_t> sampled_outliers;
   /// For each of the table's categories: the outliers' cells, and then those of `ordinary`.

@@ -56,8 +56,8 @@ ColumnScale fit_scale(std::span<const double> first, std::span<const double> the
 }
 
 std::vector<ColumnScale> fit_scales(std::span<const std::size_t> columns, RowStack rows) {
-  std::vector<ColumnScale> scales;
-  for (const std::size_t column : columns) scales.push_back(fit_scale(column, rows));
+  std::vector<ColumnScale> scales(columns.size());
+  parallel_for(columns.size(), [&](std::size_t k) { scales[k] = fit_scale(columns[k], rows); });
   return scales;
 }
 

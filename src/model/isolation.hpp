@@ -34,10 +34,8 @@ class Dealer {
  public:
   Dealer(std::uint64_t seed, std::size_t trees, std::size_t most_rows) : bits_(trees, most_rows) {
     parallel_blocks(trees, 25, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t tree = begin; tree < end; ++tree) {
-        RandomStream random(seed, Purpose::tree_rows, tree);
-        for (std::uint32_t& bits : bits_.row(tree)) bits = random.bits();
-      }
+      for (std::size_t tree = begin; tree < end; ++tree)
+        fill_with_stream(bits_.row(tree), seed, Purpose::tree_rows, tree);
     });
   }
 

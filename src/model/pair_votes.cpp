@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <utility>
 
 #include "base/threads.hpp"
@@ -43,16 +44,19 @@ class BandedRows {
   [[nodiscard]] CellCounts in_cells(FeaturePair pair) const {
     const std::span<const std::uint8_t> across = bands_.row(pair.first),
                                         up = bands_.row(pair.second);
-    CellCounts counts{};
+    // Many rows share a cell, and each count of it waits for the last. So they take turns.
+    std::array<CellCounts, 4> counts{};
     // The cells of many rows are found first, which takes vectors.
     std::array<std::uint8_t, 256> cells{};
     for (std::size_t first = 0; first < across.size(); first += cells.size()) {
       const std::size_t count = std::min(cells.size(), across.size() - first);
       for (std::size_t k = 0; k < count; ++k)
         cells[k] = static_cast<std::uint8_t>(across[first + k] * all_bands + up[first + k]);
-      for (std::size_t k = 0; k < count; ++k) ++counts[cells[k]];
+      for (std::size_t k = 0; k < count; ++k) ++counts[k % counts.size()][cells[k]];
     }
-    return counts;
+    for (const CellCounts& more : std::span(counts).subspan(1))
+      std::ranges::transform(counts[0], more, counts[0].begin(), std::plus());
+    return counts[0];
   }
 
  private:

@@ -1,6 +1,11 @@
 #include "runtime/engine.hpp"
 
+#include <atomic>
+#include <string_view>
+#include <utility>
+
 #include "base/host_memory.hpp"
+#include "base/progress.hpp"
 #include "cpu/cpu_backend.hpp"
 
 namespace lpexplain {
@@ -65,6 +70,23 @@ void Engine::for_each_job(std::size_t count, const std::function<void(std::size_
 void Engine::for_each_batch(std::size_t count,
                             const std::function<void(std::size_t, std::size_t)>& batch) const {
   if (count > 0) parallel_blocks(count, backend.is_host() ? 1 : count, batch);
+}
+
+void Engine::run_both(const std::function<void()>& first,
+                      const std::function<void(const Context&)>& second) const {
+  if (!backend.is_host() || thread_count() == 1) {
+    first();
+    return second(context);
+  }
+  // The caller's hooks belong to the caller's thread, so they hear of `second` afterwards.
+  std::vector<std::pair<std::string_view, double>> timings;
+  std::atomic<bool> abandoned = false;
+  const Context deferred{.on_timing = [&](std::string_view stage,
+                                          double seconds) { timings.emplace_back(stage, seconds); },
+                         .should_stop = [&] { return abandoned.load(); }};
+  side_by_side(
+      first, [&] { second(deferred); }, abandoned);
+  for (const auto& [stage, seconds] : timings) Progress(context, stage).finish(seconds);
 }
 
 Engine Engine::for_steps_over(std::size_t cells) const {

@@ -131,6 +131,10 @@ struct Engine {
   /// side by side, and one for all on a GPU.
   void for_each_batch(std::size_t count,
                       const std::function<void(std::size_t begin, std::size_t end)>& batch) const;
+  /// Runs two jobs that would each leave threads idle: side by side on the host, in turn on a GPU.
+  /// `second` must use the hooks that it is given, and is not stopped unless `first` is.
+  void run_both(const std::function<void()>& first,
+                const std::function<void(const Context&)>& second) const;
   /// The engine for a loop that needs an answer after each pass over so many cells. That is the
   /// host, if it would be through them before a GPU had answered.
   [[nodiscard]] Engine for_steps_over(std::size_t cells) const;

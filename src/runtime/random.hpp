@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -48,5 +49,17 @@ class RandomStream {
   std::uint32_t drawn_ = 0;
   RandomBlock block_{};
 };
+
+/// The first numbers of a RandomStream, several times as fast as one by one.
+inline void fill_with_stream(std::span<std::uint32_t> words, std::uint64_t seed, Purpose purpose,
+                             std::uint64_t item) {
+  const auto whole = static_cast<std::uint32_t>(words.size() / 4);
+  for (std::uint32_t block = 0; block < whole; ++block) {
+    const RandomBlock bits = random_block(seed, purpose, item, block);
+    for (std::size_t k = 0; k < 4; ++k) words[4 * std::size_t{block} + k] = bits.v[k];
+  }
+  std::ranges::copy_n(random_block(seed, purpose, item, whole).v, std::ssize(words) % 4,
+                      words.last(words.size() % 4).begin());
+}
 
 }  // namespace lpexplain

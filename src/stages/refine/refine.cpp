@@ -18,6 +18,12 @@ constexpr double rows_per_group = 6;
 constexpr std::size_t most_searched = 4096;
 constexpr int most_moves = 12;
 
+/// In several running sums, so that the compiler may use vectors.
+double dot(std::span<const float> left, std::span<const float> right) {
+  return std::transform_reduce(left.begin(), left.end(), right.begin(), 0.0, std::plus(),
+                               [](double a, double b) { return a * b; });
+}
+
 /// All that the objective needs of a group.
 struct GroupSum {
   std::vector<float> sum;  ///< Of its members' fingerprints.
@@ -27,9 +33,7 @@ struct GroupSum {
     std::ranges::transform(sum, print, sum.begin(), std::plus());
     size += rows;
   }
-  [[nodiscard]] double length() const {
-    return std::sqrt(std::inner_product(sum.begin(), sum.end(), sum.begin(), 0.0));
-  }
+  [[nodiscard]] double length() const { return std::sqrt(dot(sum, sum)); }
 };
 
 class GroupSearch {
@@ -37,7 +41,7 @@ class GroupSearch {
   GroupSearch(const Engine& engine, const Matrix<float>& prints)
       : engine_(engine.for_steps_over(prints.cells().size())),
         prints_(prints),
-        on_device_(engine_.upload(prints)),
+        by_axis_(engine_.upload(transpose(prints))),
         group_price_(rows_per_group * std::log(static_cast<double>(prints.rows()))) {}
 
   /// The objective, in nats.
@@ -50,10 +54,10 @@ class GroupSearch {
   [[nodiscard]] double group_price() const { return group_price_; }
 
   /// Splits every group, and joins those that do better together, for as long as that gains.
-  [[nodiscard]] Grouping improved(Grouping groups, std::size_t most) const {
+  [[nodiscard]] Grouping improved(Grouping groups, std::size_t most, const Context& context) const {
     groups = settled(joined(settled(std::move(groups)), 1, most));
     for (double best = saving(groups);;) {
-      check_stop(engine_.context);
+      check_stop(context);
       Grouping rival = settled(joined(settled(split(groups), false), 1, most));
       if (saving(rival) < best + 1)
         rival = settled(joined(settled(with_strays_apart(groups), false), 1, most));
@@ -91,7 +95,7 @@ class GroupSearch {
                              [&](float cell) { return factor * cell; });
     }
     const Matrix<float> fits =
-        engine_.download(engine_.product({engine_.upload(axes)}, transposed(on_device_)));
+        engine_.download(engine_.product({engine_.upload(axes)}, {by_axis_}));
     Indices labels(prints_.rows());
     std::vector<float> best(labels.size(), -HUGE_VALF);
     for (const std::int32_t group : count_to(sums.size())) {
@@ -151,9 +155,8 @@ class GroupSearch {
     std::ranges::transform(sums, lengths.begin(), &GroupSum::length);
     for (std::size_t row = 0; row < labels.size(); ++row) {
       const std::vector<float>& sum = sums[labels[row]].sum;
-      const double along =
-          std::inner_product(sum.begin(), sum.end(), prints_.row(row).begin(), 0.0);
-      if (2 * along < lengths[labels[row]]) labels[row] = static_cast<std::int32_t>(groups.count);
+      if (2 * dot(sum, prints_.row(row)) < lengths[labels[row]])
+        labels[row] = static_cast<std::int32_t>(groups.count);
     }
     return Grouping::compact(std::move(labels));
   }
@@ -190,7 +193,7 @@ class GroupSearch {
 
   Engine engine_;
   const Matrix<float>& prints_;
-  DeviceMatrix<float> on_device_;
+  DeviceMatrix<float> by_axis_;
   double group_price_;
 };
 
@@ -258,15 +261,19 @@ Grouping refine_groups(const Engine& engine, const GroupOptions& options,
   const Matrix<float> prints = pick_rows(fingerprints.directions, searched);
   const GroupSearch search(engine, prints);
   const std::size_t most = options.count.value_or(options.most);
-  Grouping groups = search.improved({Indices(searched.size()), 1}, most);
-  if (!proposals.empty()) {
-    // Proposals vary with the seed, so a near tie goes to the start that does not.
-    const Grouping proposed = best_proposal(search, proposals, searched);
-    Grouping rival = proposed.count > 0 ? search.improved(proposed, most) : groups;
-    if (search.saving(rival) >
-        search.saving(groups) + search.group_price() + static_cast<double>(searched.size()) / 10)
-      groups = std::move(rival);
-  }
+  Grouping groups, rival;
+  engine.run_both(
+      [&] {
+        groups = search.improved({Indices(searched.size()), 1}, most, engine.context);
+      },
+      [&](const Context& context) {
+        if (!proposals.empty()) rival = best_proposal(search, proposals, searched);
+        if (rival.count > 0) rival = search.improved(std::move(rival), most, context);
+      });
+  // Proposals vary with the seed, so a near tie goes to the start that does not.
+  const double near = search.group_price() + static_cast<double>(searched.size()) / 10;
+  if (rival.count > 0 && search.saving(rival) > search.saving(groups) + near)
+    groups = std::move(rival);
   if (options.count) groups = search.with_count(std::move(groups), *options.count);
   Grouping all = place_all(fingerprints, searched, groups, search.sums_of(groups));
   return !options.count || all.count == groups.count || searched.size() < all.labels.size()

@@ -32,6 +32,8 @@ struct Job {
   [[nodiscard]] bool refines() const {
     return options.method == Method::refined && options.uses(Step::refine);
   }
+  /// Whether stage 5 runs. Without pairs, nothing else could group the outliers.
+  [[nodiscard]] bool chooses_groups() const { return pairs == nullptr || refines(); }
   [[nodiscard]] ColumnPair columns_of(FeaturePair pair) const {
     return {sample.usable.columns[pair.first], sample.usable.columns[pair.second]};
   }
@@ -57,17 +59,42 @@ std::vector<std::optional<ColumnPair>> best_pairs(const Job& job) {
   return best;
 }
 
+/// What setting the outliers against the ordinary rows finds by itself.
+struct ContrastEvidence {
+  std::unique_ptr<Contrast> contrast;  ///< Null without that step.
+  std::vector<Combination> clauses;
+};
+
+ContrastEvidence find_contrast(const Job& job, const Context& context) {
+  if (!job.options.contrasts()) return {};
+  const UsableColumns& usable = job.sample.usable;
+  const Progress contrasting(context, "contrast");
+  auto contrast = std::make_unique<Contrast>(
+      job.engine, job.sample.values, sorted_distinct(joined(usable.contrasted, usable.flags)));
+  contrasting.finish();
+  if (!job.chooses_groups()) return {std::move(contrast)};
+
+  const Progress covering(context, "cover");
+  std::vector<Combination> clauses =
+      cover_with_clauses(context, contrast->search, contrast->symptoms, usable.contrasted,
+                         best_pairs(job), job.options.groups.most);
+  covering.finish();
+  return {std::move(contrast), std::move(clauses)};
+}
+
 struct FoundGroups {
   Grouping groups;
   std::vector<Combination> combinations;
   RowBlocks blocks;
 };
 
-/// Each kind of evidence has its say, and stage 5 chooses. `contrast` may be null.
-FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* contrast) {
+/// Each kind of evidence has its say, and stage 5 chooses.
+FoundGroups find_groups(const Job& job, const Proposals& proposals,
+                        const ContrastEvidence& by_contrast) {
   const auto& [engine, options, model, sample, pairs] = job;
-  FoundGroups found{.blocks = RowBlocks(job.outliers())};
-  if (pairs != nullptr && !job.refines()) {
+  const auto& [contrast, clauses] = by_contrast;
+  FoundGroups found{.combinations = clauses, .blocks = RowBlocks(job.outliers())};
+  if (!job.chooses_groups()) {
     found.groups = place_ungrouped(pairs->scores, proposals.groupings[proposals.cheapest]);
     return found;
   }
@@ -77,12 +104,6 @@ FoundGroups find_groups(const Job& job, const Proposals& proposals, Contrast* co
   Symptoms by_percentile;
   if (contrast == nullptr) by_percentile = symptoms_by_percentile(pairs->percentiles, columns);
   const Symptoms& symptoms = contrast != nullptr ? contrast->symptoms : by_percentile;
-  if (contrast != nullptr) {
-    const Progress progress(engine.context, "cover");
-    found.combinations = cover_with_clauses(engine.context, contrast->search, symptoms, columns,
-                                            best_pairs(job), options.groups.most);
-    progress.finish();
-  }
   if (pairs != nullptr) {
     const Progress progress(engine.context, "crowds");
     std::vector<Combination> crowds = crowds_in_plots(*pairs, proposals.groupings, symptoms,
@@ -222,23 +243,21 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
         "too many values are missing: no outlier has values in two columns that ordinary rows have "
         "too");
   }
-  Proposals proposals = ranked ? propose_groups(engine, options, job.pairs->scores) : Proposals();
-
-  std::unique_ptr<Contrast> contrast;
-  if (options.contrasts()) {
-    const Progress progress(engine.context, "contrast");
-    contrast = std::make_unique<Contrast>(
-        engine, sample.values,
-        sorted_distinct(joined(sample.usable.contrasted, sample.usable.flags)));
-    progress.finish();
-  }
-  FoundGroups found = find_groups(job, proposals, contrast.get());
+  Proposals proposals;
+  ContrastEvidence by_contrast;
+  engine.run_both(
+      [&] {
+        proposals = ranked ? propose_groups(engine, options, job.pairs->scores) : Proposals();
+      },
+      [&](const Context& context) { by_contrast = find_contrast(job, context); });
+  FoundGroups found = find_groups(job, proposals, by_contrast);
 
   // Theta goes by the groups' ids, and those by the verdicts, so they come from a run without it.
   std::optional<JudgedPlots> plots;
   const auto judge = [&] {
     if (ranked) plots = select_and_judge(engine, options, *job.pairs, found.groups, false);
-    JudgedOutliers result = judge_with_rules(job, found, plots ? &*plots : nullptr, contrast.get());
+    JudgedOutliers result =
+        judge_with_rules(job, found, plots ? &*plots : nullptr, by_contrast.contrast.get());
     if (model.controls() > 0) add_verdicts(result, plots ? &*plots : nullptr);
     return result;
   };
