@@ -91,6 +91,9 @@ CELLS = {
         "".join(chr(ord(c) + 0xFEE0) for c in str(value)) for value in values
     ],
     "laps": lambda values, _: [f"{value:.0f}:{value * 10 % 10:02.0f}" for value in values],
+    "timed laps": lambda values, _: [f"{v // 60:.0f}:{v % 60:04.1f}" for v in values],
+    "laps with commas": lambda values, _: [f"{v:.0f}:07,{v * 10 % 10:.0f}" for v in values],
+    "negative laps": lambda values, _: [f"-{v // 60:.0f}:{v % 60:04.1f}" for v in values],
     "long hours": lambda values, _: [f"{v:.0f}:{v * 10 % 10:02.0f}:30" for v in values],
     "pandas' durations": lambda values, _: [str(pd.Timedelta(hours=v - 45)) for v in values],
     "Python's durations": lambda values, _: [str(datetime.timedelta(hours=45 - v)) for v in values],

@@ -86,9 +86,14 @@ class ValueReading {
           "CAST(CAST(TRY_STRPTIME({}, ['%I:%M %p', '%I:%M:%S %p', '%I:%M%p']) AS TIME) AS TEXT)");
     }
     if (has(Clue::dotted_time) || spelling_.dotted_times) replace(".", ":");
-    if (has(Clue::short_time) || has(Clue::over_a_day))
-      rewrite(R"(^(-?)(\d+:[\d.]+)$)", spelling_.minutes ? R"(\g<1>0:\2)" : R"(\1\2:00)",
-              spelling_.minutes ? R"(\10:\2)" : R"(\1\2:00)");
+    if (contains(habits_.marks, ",")) replace(",", ".");
+    if (has(Clue::short_time) || has(Clue::over_a_day)) {
+      // With units, the first part may pass 59 and the second have a fraction. SQL signs each.
+      const auto [large, small] =
+          spelling_.minutes ? std::pair{"minutes", "seconds"} : std::pair{"hours", "minutes"};
+      rewrite(R"(^(-?)(\d+):([\d.]+)$)", fmt::format(R"(\1\2 {} \3 {})", large, small),
+              fmt::format(R"(\1\2 {} \1\3 {})", large, small));
+    }
     parse_durations();
     cells_.then("({} / {})", "({} / {})", spelling_.minutes ? 60 : 3600);
   }
