@@ -48,7 +48,7 @@ TEST(Codes, StayValuesOnRequest) {
 }
 
 TEST(Codes, ADoubtfulNumberStaysAndTheWarningNamesTheOption) {
-  for (const auto& [a, b] : {std::pair{"100", "100"}, {"-300", ""}}) {
+  for (const auto& [a, b] : {std::pair{"100", "100"}, {"-300", ""}, {"99.9", ""}, {"255", ""}}) {
     const Reading reading = read_bytes(gauges_with(a, b));
     EXPECT_EQ(reading.columns[0][3], std::stod(a));
     EXPECT_THAT(reading.warnings, HasSubstr(fmt::format("--missing {}.", a)));

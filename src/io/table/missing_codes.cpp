@@ -36,6 +36,12 @@ bool is_all_nines(double value) {
   return code_text(value).find_first_not_of("-9.") == std::string::npos;
 }
 
+/// Codes of surveys, buoys and bytes, which are everyday readings too.
+bool is_short_code(double value) {
+  constexpr std::array codes = {99.0, 99.9, 99.99, 255.0, 777.0, 888.0, 997.0, 998.0};
+  return contains(codes, value);
+}
+
 /// A number at or beyond one end of a column, set against the column's other values.
 struct ColumnEnd {
   ColumnEnd(const ColumnProfile& column, double number) : value(number) {
@@ -130,6 +136,10 @@ struct Suspect {
     };
     if (is_customary_code(value)) return far > 0 || std::ranges::any_of(ends, is_lone_negative);
     if (far == 0) return false;
+    const auto repeats_far_out = [](const ColumnEnd& end) {
+      return end.cells > 1 && end.varied && end.value > end.high && end.is_beyond(3);
+    };
+    if (is_short_code(value) && std::ranges::any_of(ends, repeats_far_out)) return true;
     // Zero is the natural floor of counts and widths, and now and then a distant one.
     if (value == 0 && 2 * far <= std::ssize(ends)) return false;
     return most_cells() > 1 && 100 * most_cells() >= rows && (far > 1 || impossible() > 0);
