@@ -64,6 +64,18 @@ TEST(Rows, ALastOneThatIsTheSumOfTheOthersIsNoRowUnderAnyName) {
   EXPECT_EQ(read_bytes("site,a,b\n" + site_rows(12) + ",24,10.5\n").info.rows, 12);
 }
 
+TEST(Rows, ClosingStatisticsAreNoRows) {
+  const auto rows = [](const std::string& end) {
+    return read_bytes("site,a,b\n" + site_rows(12) + end).info.rows;
+  };
+  EXPECT_EQ(rows("Mean,2,10.5\nStd. Dev.,0.85,0.52\n"), 12);
+  EXPECT_EQ(rows(",,\nMin,1,10\nMax,3,11\nAverage,2,10.5\n"), 12);
+  EXPECT_EQ(rows("Total,24,126\nAvg,2,10.5\nCount,12,12\n"), 12);
+  EXPECT_EQ(rows("Max,3,11\n"), 13);
+  EXPECT_EQ(rows("SD,3,11\nSD,1,10\nTotal,28,147\n"), 14);
+  EXPECT_EQ(read_bytes("kind,a\n" + repeated("min,1\nmax,3\n", 6)).info.rows, 12);
+}
+
 TEST(Rows, AFirstOneThatIsTheSumOfTheOthersKeepsItsNumber) {
   for (const char* name : {"Total", "World", ""}) {
     const Reading reading =

@@ -30,6 +30,17 @@ bool names_total(std::string_view word) {
   return contains(totals, trim(word.substr(0, word.find(':'))));
 }
 
+/// Such as "Std. Dev.", in lower case. Max is also a person, and SD a state.
+bool names_statistic(std::string word) {
+  constexpr auto statistics = std::to_array<std::string_view>(
+      {"avg",      "median", "min",    "max",           "minimum", "maximum", "range",
+       "count",    "n",      "sd",     "std",           "stdev",   "stddev",  "standarddeviation",
+       "variance", "sem",    "stderr", "standarderror", "cv",      "rsd"});
+  std::erase_if(word,
+                [](char c) { return std::string_view(" .:_%").find(c) != std::string::npos; });
+  return contains(statistics, word);
+}
+
 /// "Total", "North Total" or "Total 2024".
 bool may_name_total(std::string_view cell) {
   if (cell.empty() || (is_digit(cell.front()) && is_digit(cell.back()))) return false;
@@ -115,6 +126,12 @@ bool is_footer(const HeadRow& row, std::size_t width, const CellReader& reader) 
          });
 }
 
+bool may_be_statistic(const HeadRow& row, std::span<const HeadRow> early) {
+  const std::string name = first_word(row);
+  const auto has_name = [&](const HeadRow& other) { return first_word(other) == name; };
+  return names_statistic(name) && !early.empty() && std::ranges::none_of(early, has_name);
+}
+
 void drop_empty_rows(const Bytes& bytes, Layout& layout) {
   constexpr std::uint64_t step = 4096;
   const Dialect dialect = layout.dialect;
@@ -150,7 +167,8 @@ std::optional<std::string> drop_footer(const Bytes& bytes, std::span<const HeadR
   const std::vector<HeadRow> rows = split_head(line, layout.dialect, 1);
   const bool ends_quoted_cell = simd().count_bytes(line, layout.dialect.quote) % 2 == 1;
   if (rows.empty() || ends_quoted_cell ||
-      !(is_footer(rows.front(), layout.names.size(), reader) || is_named_sum(rows.front(), early)))
+      !(is_footer(rows.front(), layout.names.size(), reader) || is_named_sum(rows.front(), early) ||
+        may_be_statistic(rows.front(), early)))
     return std::nullopt;
   layout.end -= line.size();
   layout.notes.push_back(
@@ -176,12 +194,13 @@ void drop_footers(const Bytes& bytes, std::span<const HeadRow> data, const CellR
 
   const std::uint64_t end = layout.end;
   const std::size_t notes = layout.notes.size();
-  std::set<std::string> totals;
+  std::set<std::string> totals, statistics;
+  std::pair sure{end, notes};
   constexpr std::size_t most_footers = 100;
   while (layout.notes.size() < notes + most_footers) {
     const std::optional<std::string> word =
         drop_footer(bytes, data.first(data.size() / 2), reader, layout);
-    if (!word) break;
+    if (!word || (names_statistic(*word) && !statistics.insert(*word).second)) break;
     // Twice, and it is a category that the table is sorted by.
     if (names_total(*word) && !totals.insert(*word).second && !layout.has_totals) {
       layout.end = end;
@@ -189,7 +208,11 @@ void drop_footers(const Bytes& bytes, std::span<const HeadRow> data, const CellR
       return;
     }
     drop_empty_rows(bytes, layout);
+    // One such name may be a row's own, unless a total stands above it.
+    if (!names_statistic(*word) || statistics.size() > 1) sure = {layout.end, layout.notes.size()};
   }
+  layout.end = sure.first;
+  layout.notes.resize(sure.second);
   // Groups may be longer than the first rows. A spreadsheet closes its subtotals with this one.
   if (!add_up)
     layout.has_totals = totals.contains("grand total") || totals.contains("gesamtergebnis");
