@@ -33,6 +33,24 @@ void refuse_known_foreign(std::string_view start) {
   }
 }
 
+/// Their lines would pass for rows of words.
+void refuse_markup(const Text& text) {
+  constexpr std::uint64_t most = 256;
+  const std::uint64_t size = std::min(most, text.bytes.size() - text.start);
+  const auto without_spaces = [&](std::uint64_t at) {
+    std::string part = text.bytes.read(at, size);
+    std::erase_if(part, [](char c) { return is_space(c) || c == '\n'; });
+    return part;
+  };
+  const std::string start = without_spaces(text.start);
+  const std::string end = without_spaces(text.bytes.size() - size);
+  if ((start.starts_with("{\"") && end.ends_with('}')) ||
+      (start.starts_with("[{") && end.ends_with("}]")))
+    refuse("it is JSON; save its table as CSV or Parquet");
+  if (start.starts_with('<') && end.ends_with('>') && end.find("</") != std::string::npos)
+    refuse("it is HTML or XML; save its table as CSV or .xlsx");
+}
+
 /// Octave and others write their own words at the start, but the same version mark.
 bool is_mat5(std::string_view start) {
   constexpr std::size_t version_at = 124;
@@ -127,6 +145,7 @@ std::unique_ptr<Source> open_by_content(Bytes bytes, const FormatOptions& option
     } else {
       Text text = decode(std::move(bytes), options.encoding, context);
       if (is_arff(text)) return open_arff(text, context);
+      refuse_markup(text);
       Layout layout = find_layout(text, options, std::nullopt);
       return open_delimited(std::move(text), std::move(layout), context);
     }

@@ -57,6 +57,21 @@ TEST(Npz, XIsTheTableAndYItsLabels) {
   EXPECT_THAT(reading.outliers.value_or(Outliers{}).rows, ElementsAre(1));
 }
 
+TEST(Npz, LabelsUnderAnotherNameAreNotPassedOverInSilence) {
+  const Reading reading =
+      read_bytes(make_zip({{"data.npy", npy_values}, {"labels.npy", npy_labels}}));
+  EXPECT_FALSE(reading.outliers.has_value());
+  EXPECT_THAT(reading.warnings, HasSubstr("\"labels\" is not read"));
+}
+
+TEST(Markup, IsRefusedByName) {
+  EXPECT_THAT(refusal(repeated("{\"a\":1,\"b\":2}\n", 9)), HasSubstr("it is JSON"));
+  EXPECT_THAT(refusal("[\n  {\"a\": 1},\n  {\"a\": 2}\n]"), HasSubstr("it is JSON"));
+  EXPECT_THAT(refusal("\uFEFF<table>\n<tr><td>1</td></tr>\n</table>\r\n"), HasSubstr("it is HTML"));
+  EXPECT_EQ(read_bytes("{\"logger\": 7}\na,b,c\n1,5,2\n3,4,7\n1,6,2\n").info.rows, 3);
+  EXPECT_EQ(read_bytes("<open>,<kind>\n1,<NA>\n3,x\n2,<NA>\n").info.rows, 3);
+}
+
 TEST(Npz, SeveralMatricesAskWhichOne) {
   const std::string file = make_zip(
       {{"X_train.npy", npy_values}, {"X_test.npy", npy_values}, {"y_test.npy", npy_labels}});

@@ -143,9 +143,20 @@ std::unique_ptr<Source> open_arrays(std::span<const ArrayEntry> entries, const s
                             .value_or(plain_serves ? plain : none);
 
   Array array = load(*values);
-  if (y == none || y == *values) return open_arrays(std::move(array));
-  if (fits(y)) return open_arrays(std::move(array), load(y));
+  if (y == *values) return open_arrays(std::move(array));
+  if (y != none && fits(y)) return open_arrays(std::move(array), load(y));
   std::unique_ptr<Source> source = open_arrays(std::move(array));
+  if (y == none) {
+    for (const char* name : {"label", "labels", "target"}) {
+      if (const auto other = find(name); other && other != values && fits(*other)) {
+        source->info.notes.push_back(
+            {Note::Level::warning,
+             fmt::format("Array {} is not read. Labels are read from an array named y.",
+                         names[*other])});
+      }
+    }
+    return source;
+  }
   const ArrayEntry& unfit = entries[y];
   source->info.label_fault =
       unfit.rows == 0 ? fmt::format("its labels {} are empty, or no real numbers", names[y])
