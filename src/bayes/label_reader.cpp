@@ -7,6 +7,7 @@
 #include "base/ascii.hpp"
 #include "base/number_text.hpp"
 #include "bayes/tokens.hpp"
+#include "data/abbreviations.hpp"
 #include "data/doubt.hpp"
 
 namespace lpexplain {
@@ -16,12 +17,6 @@ std::int64_t total_rows(const LabelCounts& counts) {
   std::int64_t rows = 0;
   for (const auto& [label, count] : counts) rows += count;
   return rows;
-}
-
-/// As EU and APAC are.
-bool is_abbreviation(std::string_view label) {
-  return label.size() >= 2 && label.size() <= 5 && std::ranges::all_of(label, is_upper) &&
-         value_form(label) == label && label != "YES";
 }
 
 }  // namespace

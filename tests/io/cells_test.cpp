@@ -43,6 +43,32 @@ TEST(Marks, ThreePlacesAmongWholeNumbersAskForTheOption) {
   EXPECT_EQ(read_bytes("a\tb\n" + repeated("16.087\t7\n", 30)).columns[0][1], 16.087);
 }
 
+TEST(Marks, ASignOrAUnitDoesNotSettleThem) {
+  for (const auto& [before, after] :
+       {std::pair{"", " €"}, {"$", ""}, {"", " kg"}, {"+", ""}, {"(", ")"}, {"", "\u00A0"}}) {
+    const auto row = [start = before, end = after](const char* number) {
+      return fmt::format("{}{}{}\t7\n", start, number, end);
+    };
+    const std::string text = "a\tb\n" + repeated(row("499") + row("850") + row("16.087"), 9);
+    EXPECT_THAT(refusal(text), HasSubstr("--decimal")) << row("16.087");
+    EXPECT_EQ(std::abs(read_bytes(text, {.format = {.decimal = ','}}).columns[0][2]), 16'087);
+  }
+}
+
+TEST(Words, NaAmongAbbreviationsIsMissingWithAWarning) {
+  const std::string regions = "region\n" + repeated("EU\nNA\nAPAC\n", 9);
+  EXPECT_THAT(read_bytes(regions).warnings, HasSubstr("--no-default-missing"));
+  EXPECT_EQ(read_bytes(regions, {.format = {.default_missing = false}}).categories[0][1], "NA");
+  EXPECT_EQ(read_bytes(regions, {.format = {.missing = {"NA"}}}).warnings, "");
+  EXPECT_EQ(read_bytes("site\n" + repeated("north\nNA\nEU\n", 9)).warnings, "");
+  EXPECT_EQ(read_bytes("open\n" + repeated("TRUE\nNA\nFALSE\n", 9)).warnings, "");
+}
+
+TEST(Durations, MixedWithPlainSecondsGetAWarning) {
+  EXPECT_THAT(read_bytes("swim\n" + repeated("58.31\n1:02.44\n1:04.10\n", 9)).warnings,
+              HasSubstr("beside 18 times it has 9 other cells, such as \"58.31\""));
+}
+
 TEST(Words, ThatLookLikeFortranStayWords) {
   EXPECT_THAT(read_bytes("seat\n12D3\n4D1\n12D3\n").categories[0],
               ElementsAre("12D3", "4D1", "12D3"));

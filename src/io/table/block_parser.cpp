@@ -23,15 +23,16 @@ bool rises(std::span<const double> values) {
 }
 
 /// Plain numbers come without clues. A few of them tell whether their mark is beyond doubt.
-bool shows_mark(const BlockView& block, std::size_t column, Clue mark,
-                std::span<const double> values, bool whole) {
+bool shows_mark(const BlockView& block, std::size_t column, Clue mark, const CellReader& reader,
+                const Spelling& spelling, std::span<const double> values, bool whole) {
   constexpr std::size_t few = 24;
   std::size_t tried = 0;
   for (std::size_t row = 0; row < values.size() && tried < 2 * few && (row < few || !whole);
        ++row) {
     if (std::isnan(values[row]) || (row >= few && is_whole(values[row]))) continue;
     const std::string_view text = block.cell(row, column);
-    if (decimal_clue(text.substr(text.starts_with('-') ? 1 : 0)) == mark) return true;
+    // A sign, a currency or a unit would pass for a digit too many.
+    if (decimal_clue(text) == mark && reader.read(text, spelling).clue == mark) return true;
     ++tried;
   }
   return false;
@@ -262,7 +263,7 @@ void BlockParser::sum_up(const BlockView& block, std::size_t column, std::span<c
 
   const Clue mark = spellings[column].decimal == '.' ? Clue::point : Clue::comma;
   if (block.is_text() && profile.main_form() == CellForm::number &&
-      shows_mark(block, column, mark, values, profile.whole)) {
+      shows_mark(block, column, mark, reader_, spellings[column], values, profile.whole)) {
     const RowNumber with_clue = profile.of(Clue::point).count + profile.of(Clue::comma).count;
     profile.of(mark).count +=
         std::max<RowNumber>(profile.of(CellForm::number).count - with_clue, 0);

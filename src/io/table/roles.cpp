@@ -1,11 +1,15 @@
 #include "io/table/roles.hpp"
 
 #include <algorithm>
+#include <atomic>
 
+#include "base/lists.hpp"
 #include "base/number_text.hpp"
+#include "data/abbreviations.hpp"
 #include "data/booleans.hpp"
 #include "data/column_names.hpp"
 #include "data/column_wishes.hpp"
+#include "data/doubt.hpp"
 #include "io/source/message.hpp"
 
 namespace lpexplain::io {
@@ -89,6 +93,7 @@ class RoleAssigner {
     if (*type == ColumnType::category) {
       roles_.fields.categories.push_back(category_field(column));
       roles_.info.categories.push_back(names_[column]);
+      note_na_among_abbreviations(column);
     } else if (*type == ColumnType::number || wish.asked_for) {
       add_feature(column);
     } else {
@@ -225,18 +230,40 @@ class RoleAssigner {
   /// A column of words, though its owner may well think of it as numbers.
   void note_mostly_values(std::size_t column) {
     const Profile& profile = reader_.profile(column);
-    if (types_[column].type_if_named != ColumnType::number ||
-        profile.main_form() != CellForm::number || !has_room_to_warn(column))
+    const CellForm form = profile.main_form();
+    if (types_[column].type_if_named != ColumnType::number || form == CellForm::date ||
+        !has_room_to_warn(column))
       return;
-    const Tally strays = profile.strays(CellForm::number);
+    const Tally strays = profile.strays(form);
     note(Note::Level::warning,
          fmt::format("Column {} is {}: beside {} it has {}, such as {}. --missing can name a word, "
                      "and --number takes the column as numbers.",
                      cite(names_[column]),
                      types_[column].type == ColumnType::text ? "skipped as text" : "a category",
-                     count_text(profile.of(CellForm::number).count, "number"),
+                     count_text(profile.of(form).count, form == CellForm::time ? "time" : "number"),
                      count_text(strays.count, "other cell"),
                      reader_.cite_cell(strays.first, column)));
+  }
+
+  /// Beside EU and APAC, NA may be North America. The first rows tell.
+  void note_na_among_abbreviations(std::size_t column) {
+    const Profile& profile = reader_.profile(column);
+    if (!contains(profile.habits.blanks, "NA") || contains(reader_.options().missing, "NA")) return;
+    std::vector<RowNumber> rows =
+        count_to<RowNumber>(std::min<RowNumber>(few_rows, reader_.rows()));
+    if (const RowNumber first = profile.of(CellForm::word).first; first > rows.back())
+      rows.push_back(first);
+    std::atomic<bool> abbreviated = profile.of(CellForm::word).count > 0;
+    reader_.visit_rows(context_, rows, [&](std::size_t, const Block& block, std::size_t row) {
+      std::string room;
+      const std::string_view cell = trim_blanks(BlockView(block).text(row, column, room));
+      if (!cell.empty() && !is_abbreviation(cell)) abbreviated = false;
+    });
+    if (!abbreviated || !has_room_to_warn(column)) return;
+    const Doubt doubt{
+        fmt::format("NA stands among other abbreviations in column {}", cite(names_[column])),
+        "--no-default-missing"};
+    roles_.info.notes.push_back(doubt.warn("It is treated as missing"));
   }
 
   void choose_id() {
