@@ -86,7 +86,7 @@ class ValueReading {
           "CAST(CAST(TRY_STRPTIME({}, ['%I:%M %p', '%I:%M:%S %p', '%I:%M%p']) AS TIME) AS TEXT)");
     }
     if (has(Clue::dotted_time) || spelling_.dotted_times) replace(".", ":");
-    if (contains(habits_.marks, ",")) replace(",", ".");
+    if (contains(habits_.marks, ",") && !has(Clue::python_days)) replace(",", ".");
     if (has(Clue::short_time) || has(Clue::over_a_day)) {
       // With units, the first part may pass 59 and the second have a fraction. SQL signs each.
       const auto [large, small] =
