@@ -100,11 +100,22 @@ TEST(Declared, ArffSaysWhatItsCellsMean) {
   EXPECT_THAT(reading.columns[0], ElementsAre(499, 16.087, 16.099));
 }
 
+TEST(Declared, ArffMayCountTheDaysOfAYear) {
+  const Reading reading = read_bytes(
+      "@relation r\n@attribute seen date yyyy-DDD\n@attribute a real\n@data\n1970-033,1\n");
+  EXPECT_EQ(reading.labels[0].time, 32 * 86400);
+}
+
 std::string sheet_of_style(int style, const Numbers& days) {
   std::string rows = R"(<row><c t="str"><v>t</v></c><c t="str"><v>n</v></c></row>)";
   for (const double value : days)
     rows += fmt::format(R"(<row><c s="{}"><v>{}</v></c><c><v>7</v></c></row>)", style, value);
   return make_xlsx({{"a", rows}});
+}
+
+TEST(Declared, AnotherLanguagesGeneralFormatIsNoTime) {
+  constexpr int standard = 8;
+  EXPECT_THAT(read_bytes(sheet_of_style(standard, {0.5, 3})).columns[0], ElementsAre(0.5, 3));
 }
 
 TEST(Declared, ASheetsFormatGivesTheType) {

@@ -69,10 +69,12 @@ std::string make_xlsx(const Members& sheets, std::string_view shared_strings,
        R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="yyyy\-mm\-dd hh:mm"/>)"
        R"(<numFmt numFmtId="165" formatCode="[Red]0.0 &quot;days&quot;"/>)"
        R"(<numFmt numFmtId="166" formatCode="[h]:mm"/><numFmt numFmtId="167" formatCode="mmmm"/>)"
-       R"(<numFmt numFmtId="168" formatCode="[mm]:ss"/></numFmts>)"
+       R"(<numFmt numFmtId="168" formatCode="[mm]:ss"/>)"
+       R"(<numFmt numFmtId="169" formatCode="Standard"/></numFmts>)"
        R"(<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs><cellXfs><xf numFmtId="0"/>)"
        R"(<xf numFmtId="14"/><xf numFmtId="21"/><xf numFmtId="164"/><xf numFmtId="165"/>)"
-       R"(<xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="168"/></cellXfs></styleSheet>)"}};
+       R"(<xf numFmtId="166"/><xf numFmtId="167"/><xf numFmtId="168"/><xf numFmtId="169"/>)"
+       R"(</cellXfs></styleSheet>)"}};
   std::string list;
   std::string links =
       R"(<Relationship Id="a" Type="r/styles" Target="styles.xml"/>)"

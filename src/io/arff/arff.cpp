@@ -74,18 +74,20 @@ struct Attribute {
 
 /// Java's pattern for a date, such as yy-MM-dd, as strptime's. Empty if it has no such form.
 std::string strptime_format(std::string_view pattern) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 12> fields = {{{"yyy", "%Y"},
-                                                                                     {"yy", "%y"},
-                                                                                     {"y", "%Y"},
-                                                                                     {"MMM", "%b"},
-                                                                                     {"M", "%m"},
-                                                                                     {"d", "%d"},
-                                                                                     {"H", "%H"},
-                                                                                     {"h", "%I"},
-                                                                                     {"m", "%M"},
-                                                                                     {"s", "%S"},
-                                                                                     {"a", "%p"},
-                                                                                     {"E", "%a"}}};
+  using Field = std::pair<std::string_view, std::string_view>;
+  constexpr auto fields = std::to_array<Field>({{"yyy", "%Y"},
+                                                {"yy", "%y"},
+                                                {"y", "%Y"},
+                                                {"MMM", "%b"},
+                                                {"M", "%m"},
+                                                {"d", "%d"},
+                                                {"D", "%j"},
+                                                {"H", "%H"},
+                                                {"h", "%I"},
+                                                {"m", "%M"},
+                                                {"s", "%S"},
+                                                {"a", "%p"},
+                                                {"E", "%a"}});
   std::string format;
   for (bool quoted = false; !pattern.empty();) {
     const char c = pattern.front();

@@ -42,8 +42,9 @@ Display custom_display(std::string_view code) {
     }
   }
   const auto has = [&](const char* any) { return letters.find_first_of(any) != std::string::npos; };
-  if (has("0#?") && !has(":/-")) return Display::number;  // Its letters are a unit.
-  if (has("hs") && !has("y")) return Display::time;       // With or without a count of days.
+  // Its letters are a unit, or a word for "General" such as "Standard": no date has an n or an r.
+  if (has("0#?nr") && !has(":/-")) return Display::number;
+  if (has("hs") && !has("y")) return Display::time;  // With or without a count of days.
   return has("dmy") ? Display::date : Display::number;
 }
 
