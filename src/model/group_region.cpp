@@ -72,7 +72,10 @@ GroupRegion::GroupRegion(const Matrix<double>& ordinary, FeaturePair pair,
 
 float GroupRegion::bonus(Place place, GroupDensity::Role role) const {
   float most = 0;
-  for (const GroupDensity& density : densities_) most = std::max(most, density.bonus(place, role));
+  for (const GroupDensity& density : densities_) {
+    most = std::max(most, density.bonus(place, role));
+    if (most == 0) break;  // No member is near, and finer cells reach less far.
+  }
   return most;
 }
 

@@ -2,6 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
+#include <string>
+#include <thread>
+
+#include "base/progress.hpp"
+#include "lpexplain/error.hpp"
 #include "model/hand_made.hpp"
 #include "runtime/sampled_median.hpp"
 
@@ -21,6 +27,48 @@ TEST(Engine, TurnsPointsIntoOneOverOnePlusTheirDistance) {
   const auto gram = engine.product({points}, transposed(points));
   engine.gram_to_closeness(gram);
   EXPECT_EQ(engine.download(gram), rows_of({{1, 1.0F / 6}, {1.0F / 6, 1}}));
+}
+
+/// Runs both on two threads, and holds `first` back until the other thread has begun `second`.
+void run_at_once(const Context& context, const std::function<void()>& first,
+                 const std::function<void(const Context&)>& second) {
+  std::atomic<bool> begun = false;
+  with_threads(2, [&] {
+    Engine{host_engine().backend, context}.run_both(
+        [&] {
+          begun.wait(false);
+          first();
+        },
+        [&](const Context& hooks) {
+          begun = true;
+          begun.notify_one();
+          second(hooks);
+        });
+  });
+}
+
+TEST(TwoJobs, ReachTheHooksOnlyOnTheCallersThread) {
+  std::vector<std::string> stages;
+  const Context context{
+      .on_timing = [&, caller = std::this_thread::get_id()](std::string_view stage, double) {
+        EXPECT_EQ(std::this_thread::get_id(), caller);
+        stages.emplace_back(stage);
+      }};
+  run_at_once(
+      context, [&] { Progress(context, "first").finish(); },
+      [](const Context& hooks) { Progress(hooks, "second").finish(); });
+  EXPECT_THAT(stages, testing::ElementsAre("first", "second"));
+}
+
+TEST(TwoJobs, EndTogetherWithTheCauseWhenEitherFails) {
+  const auto fail = [](auto&&...) { throw InputError("no"); };
+  const auto go_on = [](const Context& hooks) {
+    for (;;) check_stop(hooks);
+  };
+  EXPECT_THROW(run_at_once({}, fail, go_on), InputError);
+  EXPECT_THROW(run_at_once(
+                   {}, [] {}, fail),
+               InputError);
 }
 
 TEST(SampledMedian, LeavesTheDiagonalOutUnlessThatIsAll) {

@@ -16,6 +16,16 @@ TEST(RandomStream, IsPhilox) {
               testing::ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
 }
 
+TEST(RandomStream, GivesTheSameNumbersAllAtOnce) {
+  for (const std::size_t count : {3, 8, 10}) {
+    RandomStream random(7, Purpose::tree_rows, 2);
+    std::vector<std::uint32_t> one_by_one(count), at_once(count);
+    for (std::uint32_t& word : one_by_one) word = random.bits();
+    fill_with_stream(at_once, 7, Purpose::tree_rows, 2);
+    EXPECT_EQ(at_once, one_by_one);
+  }
+}
+
 TEST(RandomStream, EverySeedPurposeAndItemHasNumbersOfItsOwn) {
   constexpr std::uint64_t high = std::uint64_t{1} << 32U;
   std::set<std::uint32_t> seen;

@@ -59,27 +59,26 @@ std::vector<std::optional<ColumnPair>> best_pairs(const Job& job) {
   return best;
 }
 
-/// What setting the outliers against the ordinary rows finds by itself.
-struct ContrastEvidence {
-  std::unique_ptr<Contrast> contrast;  ///< Null without that step.
-  std::vector<Combination> clauses;
-};
-
-ContrastEvidence find_contrast(const Job& job, const Context& context) {
-  if (!job.options.contrasts()) return {};
+/// Null without that step.
+std::unique_ptr<Contrast> find_contrast(const Job& job) {
+  if (!job.options.contrasts()) return nullptr;
   const UsableColumns& usable = job.sample.usable;
-  const Progress contrasting(context, "contrast");
+  const Progress progress(job.engine.context, "contrast");
   auto contrast = std::make_unique<Contrast>(
       job.engine, job.sample.values, sorted_distinct(joined(usable.contrasted, usable.flags)));
-  contrasting.finish();
-  if (!job.chooses_groups()) return {std::move(contrast)};
+  progress.finish();
+  return contrast;
+}
 
-  const Progress covering(context, "cover");
+std::vector<Combination> covering_clauses(const Job& job, Contrast* contrast,
+                                          const Context& context) {
+  if (contrast == nullptr || !job.chooses_groups()) return {};
+  const Progress progress(context, "cover");
   std::vector<Combination> clauses =
-      cover_with_clauses(context, contrast->search, contrast->symptoms, usable.contrasted,
-                         best_pairs(job), job.options.groups.most);
-  covering.finish();
-  return {std::move(contrast), std::move(clauses)};
+      cover_with_clauses(context, contrast->search, contrast->symptoms,
+                         job.sample.usable.contrasted, best_pairs(job), job.options.groups.most);
+  progress.finish();
+  return clauses;
 }
 
 struct FoundGroups {
@@ -88,12 +87,11 @@ struct FoundGroups {
   RowBlocks blocks;
 };
 
-/// Each kind of evidence has its say, and stage 5 chooses.
-FoundGroups find_groups(const Job& job, const Proposals& proposals,
-                        const ContrastEvidence& by_contrast) {
+/// Each kind of evidence has its say, and stage 5 chooses. `contrast` may be null.
+FoundGroups find_groups(const Job& job, const Proposals& proposals, const Contrast* contrast,
+                        std::vector<Combination> clauses) {
   const auto& [engine, options, model, sample, pairs] = job;
-  const auto& [contrast, clauses] = by_contrast;
-  FoundGroups found{.combinations = clauses, .blocks = RowBlocks(job.outliers())};
+  FoundGroups found{.combinations = std::move(clauses), .blocks = RowBlocks(job.outliers())};
   if (!job.chooses_groups()) {
     found.groups = place_ungrouped(pairs->scores, proposals.groupings[proposals.cheapest]);
     return found;
@@ -243,21 +241,21 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
         "too many values are missing: no outlier has values in two columns that ordinary rows have "
         "too");
   }
+  const std::unique_ptr<Contrast> contrast = find_contrast(job);
   Proposals proposals;
-  ContrastEvidence by_contrast;
+  std::vector<Combination> clauses;
   engine.run_both(
       [&] {
         proposals = ranked ? propose_groups(engine, options, job.pairs->scores) : Proposals();
       },
-      [&](const Context& context) { by_contrast = find_contrast(job, context); });
-  FoundGroups found = find_groups(job, proposals, by_contrast);
+      [&](const Context& context) { clauses = covering_clauses(job, contrast.get(), context); });
+  FoundGroups found = find_groups(job, proposals, contrast.get(), std::move(clauses));
 
   // Theta goes by the groups' ids, and those by the verdicts, so they come from a run without it.
   std::optional<JudgedPlots> plots;
   const auto judge = [&] {
     if (ranked) plots = select_and_judge(engine, options, *job.pairs, found.groups, false);
-    JudgedOutliers result =
-        judge_with_rules(job, found, plots ? &*plots : nullptr, by_contrast.contrast.get());
+    JudgedOutliers result = judge_with_rules(job, found, plots ? &*plots : nullptr, contrast.get());
     if (model.controls() > 0) add_verdicts(result, plots ? &*plots : nullptr);
     return result;
   };
