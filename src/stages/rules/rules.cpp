@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "model/contrast/reach.hpp"
-#include "stages/rules/category_limits.hpp"
 #include "stages/rules/profile.hpp"
 
 namespace lpexplain {
@@ -189,18 +188,33 @@ void add_columns(const Symptoms& symptoms, const Indices& members,
   }
 }
 
+std::map<ColumnNumber, Change> signs_of(const GroupRule& rule) {
+  std::map<ColumnNumber, Change> signs;
+  for (std::size_t k = 0; k < rule.columns.size(); ++k) signs[rule.columns[k]] = rule.changes[k];
+  return signs;
+}
+
+double mean_distance(std::span<const Symptom> cells, const Indices& members) {
+  double sum = 0;
+  for (const std::int32_t member : members) sum += cells[member].distance;
+  return sum / static_cast<double>(members.size());
+}
+
 }  // namespace
 
 std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
                                   const Symptoms& symptoms, std::span<const RuleRequest> groups,
-                                  std::span<const ColumnNumber> flags) {
+                                  std::span<const ColumnNumber> flags, KnownRules& known) {
   std::vector<Indices> terms;
   for (const RuleRequest& group : groups)
     terms.push_back(search.terms_for(group.members, group.columns, group.hints));
   std::vector<FoundRule> found(groups.size());
   engine.for_each_job(groups.size(), [&](std::size_t k) {
-    found[k] = plainest_cover(search, groups[k], terms[k]);
+    const auto earlier = known.find({groups[k].members, terms[k]});
+    found[k] =
+        earlier != known.end() ? earlier->second : plainest_cover(search, groups[k], terms[k]);
   });
+  for (std::size_t k = 0; k < groups.size(); ++k) known[{groups[k].members, terms[k]}] = found[k];
 
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
@@ -217,6 +231,19 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
     rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
   });
   return rules;
+}
+
+bool is_variant(const Indices& members, const GroupRule& rule, const Indices& other_members,
+                const GroupRule& other, const ContrastTable& table, const Symptoms& symptoms) {
+  if (rule.support != Support::beyond_chance || other.support != rule.support ||
+      signs_of(rule) != signs_of(other))
+    return false;
+  const auto is_as_far = [&](ColumnNumber column) {
+    const std::span<const Symptom> cells = symptoms.in(column);
+    return std::abs(mean_distance(cells, members) - mean_distance(cells, other_members)) < 1;
+  };
+  return std::ranges::all_of(rule.columns, is_as_far) &&
+         10 * passing_any(other.clauses, table, members).size() >= 9 * members.size();
 }
 
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {

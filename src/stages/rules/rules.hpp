@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "model/contrast/rule_search.hpp"
+#include "stages/rules/category_limits.hpp"
 
 namespace lpexplain {
 
@@ -33,11 +36,19 @@ struct GroupRule {
   std::vector<Change> changes;
 };
 
+/// By members and terms, so that only the groups that were joined are searched a second time.
+using KnownRules = std::map<std::pair<Indices, Indices>, FoundRule>;
+
 /// Stage 8. Each group's rule, and every column that sets it apart. `flags` are columns that mark
 /// most outliers by themselves.
 std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
                                   const Symptoms& symptoms, std::span<const RuleRequest> groups,
-                                  std::span<const ColumnNumber> flags);
+                                  std::span<const ColumnNumber> flags, KnownRules& known);
+
+/// Whether the first group is more of the other: it passes that rule too, and the same columns set
+/// both apart, in the same way and about as far.
+bool is_variant(const Indices& members, const GroupRule& rule, const Indices& other_members,
+                const GroupRule& other, const ContrastTable& table, const Symptoms& symptoms);
 
 /// One condition on `columns` that nearly all outliers pass, and few ordinary rows. Empty if there
 /// is none.

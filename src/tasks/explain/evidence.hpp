@@ -7,6 +7,7 @@
 #include "model/contrast/combination.hpp"
 #include "model/contrast/rule_search.hpp"
 #include "model/plot_evidence.hpp"
+#include "stages/rules/rules.hpp"
 #include "stages/score/score.hpp"
 #include "tasks/explain/table_sample.hpp"
 
@@ -39,6 +40,7 @@ struct Contrast {
   const ContrastTable table;
   const Symptoms symptoms;
   RuleSearch search;
+  KnownRules known_rules;
 };
 
 /// For each outlier, the columns in which it is clearly odd only together. Empty for most.

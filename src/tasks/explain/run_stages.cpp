@@ -171,8 +171,9 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   std::optional<Contrast> in_plots;
   if (contrast == nullptr)
     in_plots.emplace(job.engine, job.sample.values, sorted_distinct(plotted));
-  auto& [table, symptoms, search] = contrast != nullptr ? *contrast : *in_plots;
-  std::vector<GroupRule> rules = find_rules(job.engine, search, symptoms, requests, usable.flags);
+  auto& [table, symptoms, search, known] = contrast != nullptr ? *contrast : *in_plots;
+  std::vector<GroupRule> rules =
+      find_rules(job.engine, search, symptoms, requests, usable.flags, known);
 
   judged.rows.resize(job.outliers());
   for (std::size_t k = 0; k < job.outliers(); ++k) judged.rows[k].block = found.blocks[k];
@@ -260,7 +261,8 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
     return result;
   };
   JudgedOutliers judged = judge();
-  if (job.refines() && !options.groups.count && join_unclear(found.groups, judged.groups))
+  if (job.refines() && !options.groups.count &&
+      join_alike(found.groups, judged.groups, contrast.get()))
     judged = judge();
   const std::vector<double>& theta = options.select.theta;
   if (!theta.empty() && theta.size() != groups_listed(found.groups)) {

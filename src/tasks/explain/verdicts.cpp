@@ -56,12 +56,22 @@ std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots)
   return clear;
 }
 
-bool join_unclear(Grouping& groups, std::span<const JudgedGroup> judged) {
-  Indices unclear = count_to(groups.count);
-  std::erase_if(unclear, [&](std::int32_t group) { return judged[group].clear != false; });
-  if (unclear.size() < 2) return false;
-  std::ranges::replace_if(
-      groups.labels, [&](std::int32_t label) { return contains(unclear, label); }, unclear[0]);
+bool join_alike(Grouping& groups, std::span<const JudgedGroup> judged, const Contrast* contrast) {
+  const auto is_more_of = [&](const JudgedGroup& one, const JudgedGroup& other) {
+    if (one.clear == false || other.clear == false) return one.clear == other.clear;
+    return contrast != nullptr && is_variant(one.members, one.rule, other.members, other.rule,
+                                             contrast->table, contrast->symptoms);
+  };
+  Indices joined = count_to(groups.count);
+  for (std::size_t one = 0; one < groups.count; ++one) {
+    for (std::size_t other = 0; other < groups.count; ++other) {
+      if (joined[one] == joined[other] || !is_more_of(judged[one], judged[other])) continue;
+      const auto [kept, gone] = std::minmax({joined[one], joined[other]});
+      std::ranges::replace(joined, gone, kept);
+    }
+  }
+  if (joined == count_to(groups.count)) return false;
+  for (std::int32_t& label : groups.labels) label = label == no_group ? label : joined[label];
   groups = Grouping::compact(std::move(groups.labels));
   return true;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "stages/rules/causes.hpp"
+#include "tasks/explain/evidence.hpp"
 #include "tasks/explain/plots.hpp"
 
 namespace lpexplain {
@@ -12,9 +13,9 @@ namespace lpexplain {
 /// are. A rare place that holds just its share of the outliers explains none of them.
 std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots);
 
-/// A reader could not tell groups apart in which nothing stands out. Returns whether any were
-/// joined.
-bool join_unclear(Grouping& groups, std::span<const JudgedGroup> judged);
+/// Joins the groups that a reader could not tell apart: those in which nothing stands out, and,
+/// given a `contrast`, variants of one rule. Returns whether any were joined.
+bool join_alike(Grouping& groups, std::span<const JudgedGroup> judged, const Contrast* contrast);
 
 /// The order of the ids: clear groups first, then the largest.
 Indices listing_order(const std::vector<JudgedGroup>& groups);

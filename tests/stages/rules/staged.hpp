@@ -98,7 +98,7 @@ class Stage : public Draws {
     const Engine engine = host_engine();
     Contrast contrast(engine, sample.values, sample.usable.columns);
     const std::vector<GroupRule> rules =
-        find_rules(engine, contrast.search, contrast.symptoms, requests, {});
+        find_rules(engine, contrast.search, contrast.symptoms, requests, {}, contrast.known_rules);
     for (std::size_t k = 0; k < rules.size(); ++k) {
       all.groups[k].members = requests[k].members;
       all.groups[k].rule = rules[k];
