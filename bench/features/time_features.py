@@ -89,7 +89,6 @@ def python_timers(frame: pd.DataFrame, middle: str) -> dict[str, Timer]:
     # The best run is one that finds the model or the classifier made.
     classifier = cache(train)
     calls: dict[str, Callable[[], Any]] = {
-        "detect": lambda: lpexplain.IsolationForest().fit_predict(readings),
         "explain": explain,
         "report": lambda: explain().to_html(),
         "model": lambda: explain().save_model(os.devnull),

@@ -134,6 +134,7 @@ def whole_command(bench: Bench) -> Iterator[str]:
     """Our whole process against the Python stack, which always grows 100 trees for a pair."""
     for setting, options, least_each, least_mean in [
         ("100 trees", SAME_TREES, 40, 100),
+        ("100 trees, no contrast", [*SAME_TREES, "--without", "contrast"], 40, 100),
         ("defaults", [], None, 50),
     ]:
         times = []
