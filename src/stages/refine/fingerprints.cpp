@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -25,7 +26,9 @@ float square(float value) { return value * value; }
 /// lets the few plain symptoms of a row outweigh its many faint ones.
 float weight_of(const Symptom& symptom) {
   const float rarity = log_contrast(0.25F, symptom.share);
-  return square(std::min(rarity, 2 * symptom.contrast) + symptom.distance);
+  // A gap has one axis, and is to count as much as a high value does on its two.
+  const float stretch = symptom.kind == Symptom::missing ? std::numbers::sqrt2_v<float> : 1;
+  return stretch * square(std::min(rarity, 2 * symptom.contrast) + symptom.distance);
 }
 
 bool has_side(std::int32_t kind) { return kind == Symptom::low || kind == Symptom::high; }

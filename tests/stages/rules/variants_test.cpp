@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,7 @@ std::vector<std::size_t> group_sizes(const Levels& first, const Levels& second) 
     std::vector<double> values(4000);
     for (std::size_t row = 0; row < values.size(); ++row) {
       const double level = row < 60 ? first[k] : row < 100 ? second[k] : 0;
-      values[row] = level == 0 ? draws.uniform(0, 1) : draws.uniform(level, level + 0.05);
+      values[row] = level == 0 ? draws.uniform(0, 1) : level + draws.uniform(0, 0.05);
     }
     columns.emplace_back(std::string(1, static_cast<char>('a' + k)), std::move(values));
   }
@@ -44,6 +45,10 @@ TEST(Variants, AreNoneIfOneHasAFurtherSignOrLiesMuchFurtherOut) {
   const Levels first{1.5, 1.1, 1.1, 0.9, 0.9};
   EXPECT_THAT(group_sizes(first, {1.5, 0.9, 0.9, 1.1, 1.1, 1.1}), ElementsAre(60, 40));
   EXPECT_THAT(group_sizes(first, {1.5, 0.9, 0.9, 1.1, 100}), ElementsAre(60, 40));
+}
+
+TEST(Variants, AreNoneIfOneAlsoLacksAValue) {
+  EXPECT_THAT(group_sizes({1.5}, {1.5, NAN}), ElementsAre(60, 40));
 }
 
 }  // namespace
