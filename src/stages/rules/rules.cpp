@@ -104,9 +104,12 @@ RowFilter without_borrowed_clause(const ContrastTable& table, const Indices& mem
   return borrowed ? shorter : rule.clauses;
 }
 
-Support support_for(const RuleSearch& search, const FoundRule& rule) {
+RowLists all_rows(const RuleSearch& search) {
+  return search.against_ordinary(count_to(search.table().outliers()));
+}
+
+Support support_for(const RuleSearch& search, const FoundRule& rule, const RowLists& all) {
   if (rule.clauses.empty()) return Support::unknown;
-  const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
   const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(),
                           passing_any(rule.clauses, search.table(), all.ordinary).size()};
   const bool marked = is_marked(passing, all.counts());
@@ -120,6 +123,28 @@ Support support_for(const RuleSearch& search, const FoundRule& rule) {
              : Support::by_chance;
 }
 
+/// Where large causes make outliers common, a few more in one place prove little. So a rule that
+/// falls short among all rows is tried again among those that the proven rules leave.
+std::vector<Support> supports_for(const RuleSearch& search, std::span<const FoundRule> rules) {
+  const RowLists all = all_rows(search);
+  std::vector<Support> supports(rules.size());
+  parallel_for(rules.size(),
+               [&](std::size_t k) { supports[k] = support_for(search, rules[k], all); });
+  if (!contains(supports, Support::unknown)) return supports;
+  RowLists left = all;
+  for (std::size_t k = 0; k < rules.size(); ++k) {
+    if (supports[k] != Support::beyond_chance) continue;
+    for (const Clause& clause : rules[k].clauses)
+      left = left.without(left.passing(clause, search.table().views()));
+  }
+  for (std::size_t k = 0; k < rules.size(); ++k) {
+    if (supports[k] == Support::unknown &&
+        support_for(search, rules[k], left) == Support::beyond_chance)
+      supports[k] = Support::beyond_chance;
+  }
+  return supports;
+}
+
 /// Some term of two columns fits any few rows, so it stands only if it is beyond chance.
 FoundRule plainest_cover(const RuleSearch& search, const RuleRequest& group, const Indices& terms) {
   FoundRule rule = cover(search, group, terms);
@@ -128,7 +153,7 @@ FoundRule plainest_cover(const RuleSearch& search, const RuleRequest& group, con
         clause, [](const Predicate& each) { return each.term != Predicate::Term::column; });
   };
   if (std::ranges::none_of(rule.clauses, joins_columns) ||
-      support_for(search, rule) != Support::unknown)
+      support_for(search, rule, all_rows(search)) != Support::unknown)
     return rule;
   return cover(search, {group.members, group.columns}, search.without_pairs(terms));
 }
@@ -216,18 +241,22 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
   });
   for (std::size_t k = 0; k < groups.size(); ++k) known[{groups[k].members, terms[k]}] = found[k];
 
+  std::vector<FoundRule> trimmed(groups.size());
+  parallel_for(groups.size(), [&](std::size_t k) {
+    trimmed[k] = {without_borrowed_clause(search.table(), groups[k].members, found, found[k]),
+                  found[k].price};
+  });
+  const std::vector<Support> supports = supports_for(search, trimmed);
+
   std::vector<GroupRule> rules(groups.size());
   parallel_for(groups.size(), [&](std::size_t k) {
     GroupRule& rule = rules[k];
-    const FoundRule trimmed{
-        without_borrowed_clause(search.table(), groups[k].members, found, found[k]),
-        found[k].price};
-    rule.support = support_for(search, trimmed);
-    if (rule.support != Support::loose) rule.clauses = in_reading_order(trimmed.clauses);
+    rule.support = supports[k];
+    if (rule.support != Support::loose) rule.clauses = in_reading_order(trimmed[k].clauses);
     // First, so that the column that marks the worst part stays among the group's signs.
     add_columns(symptoms, groups[k].members, flags, rule);
     if (rule.support == Support::beyond_chance && rule.clauses.size() == 1)
-      rule.clauses[0] = widened(rule.clauses[0], trimmed.price, search, groups[k].members);
+      rule.clauses[0] = widened(rule.clauses[0], trimmed[k].price, search, groups[k].members);
     rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
   });
   return rules;
@@ -247,7 +276,7 @@ bool is_variant(const Indices& members, const GroupRule& rule, const Indices& ot
 }
 
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {
-  const RowLists all = search.against_ordinary(count_to(search.table().outliers()));
+  const RowLists all = all_rows(search);
   const auto found =
       search.clause_beyond_chance(all, search.plain_terms_for(all.members, columns), 1);
   const bool holds = found && 10 * found->passing.members >= 9 * all.members.size() &&
