@@ -57,6 +57,9 @@ class FrameCells {
 
   /// The cells from `first` on, with NaN for a missing one. Never called for text.
   virtual void read(std::size_t first, std::span<double> values) const;
+  /// The same for some `rows`, counted from `first`. By default it reads them one by one.
+  virtual void pick(std::size_t first, std::span<const std::size_t> rows,
+                    std::span<double> values) const;
 
   /// A cell of text as valid UTF-8, empty if it is missing. For other types, empty unless `read`
   /// rounds the cell, as it does a long integer. The result may lie in `room`.

@@ -17,6 +17,11 @@ void FrameCells::read(std::size_t /*first*/, std::span<double> values) const {
   std::ranges::fill(values, io::no_value);
 }
 
+void FrameCells::pick(std::size_t first, std::span<const std::size_t> rows,
+                      std::span<double> values) const {
+  for (std::size_t k = 0; k < rows.size(); ++k) read(first + rows[k], values.subspan(k, 1));
+}
+
 std::string_view FrameCells::text(std::size_t /*row*/, std::string& /*room*/) const { return {}; }
 
 namespace io {
@@ -44,9 +49,7 @@ class SliceRows final : public TypedRows {
                     std::span<double> values) const override {
     std::ranges::fill(values, no_value);
     if (type(column) != CellType::number) return;
-    const FrameCells& all = cells(column);
-    for (std::size_t k = 0; k < rows.size(); ++k)
-      all.read(slice_.first + rows[k], values.subspan(k, 1));
+    cells(column).pick(slice_.first, rows, values);
     clear_infinities(values);
   }
 

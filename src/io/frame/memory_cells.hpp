@@ -54,6 +54,13 @@ class ElementCells final : public FrameCells {
       values[k] = convert_(elements_.at<T>(first + k));
   }
 
+  // Each row misses the cache, and in so tight a loop the misses overlap.
+  void pick(std::size_t first, std::span<const std::size_t> rows,
+            std::span<double> values) const override {
+    for (std::size_t k = 0; k < rows.size(); ++k)
+      values[k] = convert_(elements_.at<T>(first + rows[k]));
+  }
+
   [[nodiscard]] std::string_view text(std::size_t row, std::string& room) const override {
     if constexpr (std::is_integral_v<T> && std::is_same_v<Convert, ToDouble>) {
       const T element = elements_.at<T>(row);
