@@ -120,6 +120,10 @@ void check_cell(std::string_view input) {
     require(same_value(reader.read_fast(input, {.decimal = decimal}).value, cell.value),
             "the fast path differs");
     require(!reader.is_plain_word(input) || cell.form == CellForm::word, "a plain word is none");
+    const io::Cell dated = reader.read(input, {.decimal = decimal, .compact_dates = true});
+    require(
+        cell.form != CellForm::number || dated.form == CellForm::date || dated.value == cell.value,
+        "a date's name changes a number");
     for (const io::Simd& set : sets) {
       double value = 0;
       set.read_decimals(text, cells, 1, std::array{io::DecimalColumn{0, decimal, &value}});

@@ -101,7 +101,8 @@ Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
   }
   // Finding out that a date is no number takes longer than reading it.
   if (spelling.compact_dates || starts_as_iso_date(text)) {
-    if (const auto date = read_moment(text, spelling)) return *date;
+    const auto moment = read_moment(text, spelling);
+    if (moment && moment->form == CellForm::date) return *moment;
   }
   if (const auto number = read_number(text, spelling.decimal)) {
     return is_code(number->value) ? Cell{CellForm::missing, no_value, number->clue} : *number;
