@@ -13,7 +13,7 @@ def wheel(root):
 
 @pytest.fixture(scope="session")
 def home(root, wheel, run, tmp_path_factory):
-    """An environment of a later Python, with the wheel alone, installed with no compiler in reach."""
+    """A later Python's environment, with the wheel alone, installed with no compiler in reach."""
     home = tmp_path_factory.mktemp("user") / "venv"
     run(root / "build/later-python/bin/python", "-m", "venv", home)
     install = ["pip", "install", "--no-compile", "--only-binary=:all:", wheel]

@@ -64,7 +64,7 @@ void lay_out(const ContrastTable& table, Term& term, float* values, float* cuts)
   if (term.shape.term == Form::column) term.values = codes_in_bins(exact, table.outliers());
   std::vector<float> own(values, values + table.outliers());
   // Each code needs its cut, however rare it is.
-  if (term.values.empty()) own = thinned(std::move(own), rows_for_cuts);
+  if (term.values.empty()) own = thinned(own, rows_for_cuts);
   std::erase_if(own, [](float value) { return std::isnan(value); });
   radix_sort(own);
   const std::vector<float> found = cuts_for(own);

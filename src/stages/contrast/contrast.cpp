@@ -148,6 +148,7 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
   }
   widen_each(found, search);
   std::vector<Combination> combinations;
+  combinations.reserve(found.size());
   for (const FoundClause& each : found)
     combinations.push_back(combination_of(each, table, symptoms));
   share_strengths(combinations);
