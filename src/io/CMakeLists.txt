@@ -33,6 +33,7 @@ lpexplain_sources(lpexplain_io
   cells/cell.cpp
   cells/moment.cpp
   cells/number.cpp
+  cells/units.cpp
   csv/delimited.cpp
   csv/footers.cpp
   csv/header.cpp

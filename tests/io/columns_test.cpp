@@ -124,6 +124,18 @@ TEST(Columns, AnotherUnitIsNotTakenForTheUsualOne) {
   EXPECT_THAT(reading.warnings, HasSubstr("\"500 g\" on line 4"));
 }
 
+TEST(Columns, ACurrencyInLettersMayStandOnEitherSide) {
+  for (const std::string cells :
+       {"USD 12.50\nUSD -3.25\nUSD 1,200.75\n", "R$ 12,50\n-R$ 3,25\nR$ 1.200,75\n",
+        "CHF12.50\n(CHF3.25)\nCHF1'200.75\n", "12,50 zł\n-3,25 zł\n1\u00A0200,75 zł\n"}) {
+    const Reading reading = read_bytes("price\n" + cells, {.format = {.delimiter = ';'}});
+    EXPECT_EQ(reading.columns.at(0), (Numbers{12.5, -3.25, 1200.75})) << cells;
+  }
+  EXPECT_THAT(read_bytes("price,b\nUSD 2,1\nUSD 3,1\nEUR 5,1\nUSD 4,1\n").warnings,
+              HasSubstr("\"EUR 5\" on line 4"));
+  EXPECT_EQ(read_bytes("place,b\nRoom 2,1\nRoom 3,1\nRoom 2,1\n").categories.at(0)[1], "Room 3");
+}
+
 TEST(Columns, OneThatStartsEmptyIsStillRead) {
   const Reading reading =
       read_bytes(numbered_rows("late", 40'000, [](int k) { return k < 39'999 ? "" : "3"; }));

@@ -86,6 +86,8 @@ CELLS = {
         f"{value * 15:,.2f} €".translate({44: 46, 46: 44}) for value in values
     ],
     "unit": spelled("{} kg"),
+    "currency in letters": spelled("EUR {}"),
+    "dollars of a country": spelled("R$ {}"),
     "fortran": lambda values, _: [f"{value:.3E}".replace("E", "D") for value in values],
     "full width": lambda values, _: [
         "".join(chr(ord(c) + 0xFEE0) for c in str(value)) for value in values

@@ -4,6 +4,7 @@
 
 #include "base/ascii.hpp"
 #include "data/no_break_space.hpp"
+#include "io/cells/units.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -93,12 +94,10 @@ bool CellReader::is_missing_word(std::string_view text, bool literal) const {
 
 Cell CellReader::read(std::string_view text, const Spelling& spelling) const {
   text = trim_blanks(text);
-  std::string narrow;
-  if (text.starts_with('\xEF')) text = narrow = with_narrow_forms(text);
+  std::string room;
+  if (text.starts_with('\xEF')) text = room = with_narrow_forms(text);
   if (is_missing_word(text, spelling.literal)) return {CellForm::missing};
-  if (text.size() > spelling.unit.size() && text.ends_with(spelling.unit)) {
-    text = trim_blanks(text.substr(0, text.size() - spelling.unit.size()));
-  }
+  if (!spelling.unit.empty()) text = trim_blanks(without_unit(text, spelling.unit, room));
   // Finding out that a date is no number takes longer than reading it.
   if (spelling.compact_dates || starts_as_iso_date(text)) {
     const auto moment = read_moment(text, spelling);

@@ -57,7 +57,7 @@ struct Spelling {
   DateOrder order = DateOrder::day_first;
   bool dotted_times = false;   ///< 10.03.04 is a time, not a date.
   bool compact_dates = false;  ///< 20040310 is a date, not a number.
-  /// What follows the numbers, as in "12 kg". A cell with another unit is a word.
+  /// As in "12 kg" or "USD 12". A cell with another unit is a word.
   std::string unit;
   bool decimal_in_doubt = false;  ///< Every number with a mark must give its clue.
   bool minutes = false;           ///< 47:10 is minutes and seconds, and times are in minutes.
@@ -117,7 +117,8 @@ class CellReader {
   }
   /// As `read_fast`, for a cell that is as likely to be a word.
   [[nodiscard]] Cell read_any(std::string_view text, const Spelling& spelling) const {
-    return is_plain_word(text) ? Cell{CellForm::word} : read_fast(text, spelling);
+    return is_plain_word(text) && spelling.unit.empty() ? Cell{CellForm::word}
+                                                        : read_fast(text, spelling);
   }
   [[nodiscard]] Cell read(double number) const {
     if (std::isnan(number) || is_code(number)) return {CellForm::missing};

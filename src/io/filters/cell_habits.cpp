@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.hpp"
+#include "io/cells/units.hpp"
 
 namespace lpexplain::io {
 namespace {
@@ -40,7 +41,8 @@ void CellHabits::add(std::string_view cell, const Cell& read, std::string_view u
   if (form == CellForm::missing && !text.empty()) keep_habit(blanks, text);
   if (form == CellForm::time) keep_characters(marks, text, ":.-");
   if (form != CellForm::number) return;
-  if (text.ends_with(unit)) text.remove_suffix(unit.size());
+  std::string room;
+  text = without_unit(text, unit, room);
   if (text.ends_with(trailing_minus)) keep_habit(marks, trailing_minus);
   if (text.find('%') != std::string_view::npos) ++percents;
   const bool point_may_group = read.clue == Clue::comma || read.clue == Clue::point_or_group;

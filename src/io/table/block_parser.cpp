@@ -199,7 +199,8 @@ bool BlockParser::seems_without_numbers(const BlockView& block, std::size_t rows
     const std::string_view text = block.cell(row, column);
     return reader_.is_plain_word(text) || starts_as_iso_date(text);
   };
-  return block.is_text() && is_no_number(0) && is_no_number(rows - 1);
+  return block.is_text() && spellings[column].unit.empty() && is_no_number(0) &&
+         is_no_number(rows - 1);
 }
 
 inline double BlockParser::count_cell(const BlockView& block, std::size_t row, std::size_t column,

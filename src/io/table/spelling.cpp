@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "base/ascii.hpp"
 #include "base/lists.hpp"
 #include "data/column_names.hpp"
+#include "io/cells/units.hpp"
 #include "io/table/block_parser.hpp"
 
 namespace lpexplain::io {
@@ -65,20 +65,13 @@ void settle_order(const Profile& column, const Profile& file, ColumnSpelling& se
   if (order == Clue::none || mixed) settled.open_dates = column.of(Clue::either_order);
 }
 
-/// The unit that follows the number in most of a column's first cells, if one does.
+/// The unit that most of a column's first cells share, if there is one.
 std::string find_unit(const Block& block, std::size_t column) {
-  constexpr std::size_t longest_unit = 8;
   const std::size_t rows = std::min(block.rows, few_rows);
   std::map<std::string_view, std::size_t> counts;
   for (std::size_t row = 0; row < rows && block.is_text(); ++row) {
-    const std::string_view cell = block.cells[row * block.columns + column];
-    if (cell.empty() || is_digit(cell.back())) continue;
-    const std::size_t digits = std::min(cell.find_first_not_of("0123456789.,+-"), cell.size());
-    const std::string_view unit = trim_blanks(cell.substr(digits));
-    if (unit.size() > longest_unit || !read_number(cell.substr(0, digits), '.') ||
-        read_number(cell, '.') || read_moment(cell, {}))
-      continue;
-    if (2 * ++counts[unit] > rows) return std::string(unit);
+    const std::string_view unit = unit_of(block.cells[row * block.columns + column]);
+    if (!unit.empty() && 2 * ++counts[unit] > rows) return std::string(unit);
   }
   return {};
 }
