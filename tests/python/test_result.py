@@ -199,6 +199,13 @@ def test_an_assignments_frame_is_its_json_as_after_a_pickle(pumps, result):
     assert (copy.to_json(), repr(copy)) == (assigned.to_json(), repr(assigned))
 
 
+def test_a_pickled_assignment_keeps_the_columns_that_no_row_fills(pumps, result):
+    later = pumps[1000:1003].copy()
+    later[result.model.features] = np.nan
+    assigned = result.assign(later)
+    assert list(pickle.loads(pickle.dumps(assigned)).to_frame()) == list(assigned.to_frame())
+
+
 def test_an_array_is_assigned_by_position(result, readings):
     assert (
         result.assign(readings.to_numpy()).labels.tolist()

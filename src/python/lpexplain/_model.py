@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     import pandas
     from numpy.typing import NDArray
 
+# The JSON leaves these out of a row that has none.
+_DETAILS = ["best_pair", "shown_pair", "score", "rarity", "clear", "columns", "reason_kind"]
+
 
 class Assignment:
     """New rows against known groups. It prints as a summary, and shows in a notebook as a page."""
@@ -52,7 +55,9 @@ class Assignment:
         """One row for each row of the table, with its status, group and reason."""
         always = ["row", "status", "group", "probability", "reason"]
         if not hasattr(self, "_native"):
-            return rows_frame(self.to_dict()["rows"], always, self._index)
+            rows = self.to_dict()["rows"]
+            named = [name for name in ("id", "time") if any(name in row for row in rows)]
+            return rows_frame(rows, [*always, *named, *_DETAILS], self._index)
         columns = self._native.columns()
         if "time" in columns and self._native.has_dates:
             columns["time"] = np.floor(columns["time"]).astype("M8[s]").astype("M8[us]")
