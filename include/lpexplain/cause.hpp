@@ -45,6 +45,8 @@ struct Predicate {
   std::vector<std::string> values;
 
   [[nodiscard]] bool has_limit() const { return test <= Test::at_most; }
+  /// Whether the term is a trend other than a plain difference or sum.
+  [[nodiscard]] bool has_slope() const { return term == Term::trend && slope != 1 && slope != -1; }
   bool operator==(const Predicate&) const = default;
 };
 

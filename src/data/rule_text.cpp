@@ -135,9 +135,10 @@ std::string spell_term(const Predicate& predicate, const TableInfo& table,
   }
   const std::string other = spell_column(predicate.other, table, language);
   if (predicate.term == Predicate::Term::trend) {
-    if (predicate.slope == 1) return fmt::format("{} {} {}", column, language.minus, other);
-    return fmt::format("{} {} {} {} {}", column, predicate.slope > 0 ? language.minus : "+",
-                       number_text(std::abs(predicate.slope)), language.times, other);
+    const std::string_view sign = predicate.slope > 0 ? language.minus : "+";
+    if (!predicate.has_slope()) return fmt::format("{} {} {}", column, sign, other);
+    return fmt::format("{} {} {} {} {}", column, sign, number_text(std::abs(predicate.slope)),
+                       language.times, other);
   }
   return predicate.term == Predicate::Term::product
              ? fmt::format("{} {} {}", column, language.times, other)

@@ -231,7 +231,9 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
   std::vector<ColumnNumber> leading = leading_columns(members, columns, hints);
   Indices terms = terms_.of_columns(leading);
 
-  std::erase_if(leading, [&](ColumnNumber column) { return !terms_.is_amount(column); });
+  std::erase_if(leading, [&](ColumnNumber column) {
+    return !terms_.is_amount(column) && !terms_.is_setting(column);
+  });
   std::vector<ColumnPair> pairs;
   for (std::size_t k = 0; k < std::min(leading.size(), most_paired); ++k) {
     for (std::size_t j = 0; j < k; ++j) pairs.emplace_back(std::minmax(leading[j], leading[k]));
@@ -239,6 +241,10 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
     if (const auto partner = terms_.closest_to(leading[k], leading))
       pairs.emplace_back(std::minmax(*partner, leading[k]));
   }
+  // Two columns of few numbers are rather codes.
+  std::erase_if(pairs, [&](ColumnPair pair) {
+    return terms_.is_setting(pair.first) && terms_.is_setting(pair.second);
+  });
   std::ranges::copy(terms_.of_pairs(sorted_distinct(std::move(pairs))), std::back_inserter(terms));
   return terms;
 }

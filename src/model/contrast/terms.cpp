@@ -37,20 +37,23 @@ std::vector<float> cuts_for(const std::vector<float>& values) {
 }
 
 /// Whole numbers with few values may be codes, whose order means nothing.
-std::vector<std::string> codes_in_bins(std::span<const double> column, std::size_t outliers) {
+void list_codes(std::span<const double> column, std::size_t outliers, Term& term) {
   constexpr std::size_t most_codes = 32;
   std::vector<double> codes, own;
   for (std::size_t row = 0; row < column.size(); ++row) {
     const double value = column[row];
     if (std::isnan(value) || contains(codes, value)) continue;
-    if (value != std::trunc(value) || codes.size() == most_codes) return {};
+    if (value != std::trunc(value) || codes.size() == most_codes) return;
     codes.push_back(value);
     if (row < outliers) own.push_back(value);
   }
   std::ranges::sort(own);
-  std::vector<std::string> values(bins_of_a_term);
-  for (std::size_t k = 0; k < own.size(); ++k) values[2 * k + 1] = number_text(own[k]);
-  return values;
+  term.values.resize(bins_of_a_term);
+  for (std::size_t k = 0; k < own.size(); ++k) term.values[2 * k + 1] = number_text(own[k]);
+  std::ranges::sort(codes);
+  const auto are_neighbours = [](double a, double b) { return b - a == 1; };
+  term.is_setting =
+      codes.size() > 2 && std::ranges::adjacent_find(codes, are_neighbours) == codes.end();
 }
 
 /// Writes a numeric term's values and cuts.
@@ -61,7 +64,7 @@ void lay_out(const ContrastTable& table, Term& term, float* values, float* cuts)
   const std::span<const double> all = exact;
   std::ranges::transform(exact, values, fit_scale(all.subspan(table.outliers()), all));
 
-  if (term.shape.term == Form::column) term.values = codes_in_bins(exact, table.outliers());
+  if (term.shape.term == Form::column) list_codes(exact, table.outliers(), term);
   std::vector<float> own(values, values + table.outliers());
   // Each code needs its cut, however rare it is.
   if (term.values.empty()) own = thinned(own, rows_for_cuts);
@@ -134,7 +137,7 @@ struct Covariance {
 }  // namespace
 
 Terms::Terms(const Engine& engine, const ContrastTable& table) : engine_(engine), table_(table) {
-  constexpr std::size_t forms_of_a_pair = 4;
+  constexpr std::size_t forms_of_a_pair = 5;
   const std::size_t columns = table.columns().size();
   const std::size_t room = std::min(most_of_columns, columns) +
                            std::min(most_of_pairs, forms_of_a_pair * columns * columns / 2);
@@ -190,9 +193,11 @@ std::vector<Term> Terms::forms_of(ColumnPair pair) const {
   // Columns whose spreads are far apart hardly share a unit, and the wider would decide alone.
   const Covariance scatter(table_, pair, table_.ordinary());
   constexpr double most_spread_ratio = 4;
-  if (std::abs(std::log(scatter.yy / scatter.xx)) <= 2 * std::log(most_spread_ratio))
-    add_form(y, Form::trend, x, 1);
+  const bool share_a_unit =
+      std::abs(std::log(scatter.yy / scatter.xx)) <= 2 * std::log(most_spread_ratio);
+  if (share_a_unit) add_form(y, Form::trend, x, 1);
   if (none_are(x, std::less()) && none_are(y, std::less())) {
+    if (share_a_unit) add_form(x, Form::trend, y, -1);
     add_form(x, Form::product, y, 0);
     if (none_are(x, std::less_equal())) {
       add_form(y, Form::ratio, x, 0);

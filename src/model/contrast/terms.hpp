@@ -13,13 +13,15 @@
 
 namespace lpexplain {
 
-/// Something that a rule can test: a column, or a difference, trend, product or ratio of two.
+/// Something that a rule can test: a column, or a difference, sum, trend, product or ratio of two.
 struct Term {
   Predicate shape;   ///< Its columns and form, with no test yet.
   double price = 0;  ///< In nats, to name it among all that could have been tried.
   /// Unless empty, rules may list values, and this is the one in each bin. Else empty there.
   std::vector<std::string> values;
   bool ordered = true;  ///< Rules may set limits.
+  /// Its few numbers lie well apart, as doses or set points do, and so may be amounts too.
+  bool is_setting = false;
 };
 
 /// Some terms x bins: how many rows of each kind lie there.
@@ -46,6 +48,11 @@ class Terms {
   [[nodiscard]] bool is_amount(ColumnNumber column) const {
     const Indices& own = by_column_.at(column);
     return !own.empty() && terms_[own[0]].values.empty();
+  }
+
+  [[nodiscard]] bool is_setting(ColumnNumber column) const {
+    const Indices& own = by_column_.at(column);
+    return !own.empty() && terms_[own[0]].is_setting;
   }
 
   /// The counts of each of `lists`, with one wait for all.

@@ -57,15 +57,11 @@ bool same_term(const Predicate& a, const Predicate& b) {
          std::tie(b.column, b.term, b.other, b.slope);
 }
 
-bool has_slope(const Predicate& predicate) {
-  return predicate.term == Predicate::Term::trend && predicate.slope != 1;
-}
-
 /// Such as "flow is low", "flow is low for its speed" or "site is north".
 std::string phrase(const TableInfo& table, const Predicate& predicate, std::string_view side = {}) {
   if (!predicate.has_limit()) return spell_rule({{predicate}}, table).text;
   if (side.empty()) side = predicate.test == Test::at_least ? "high" : "low";
-  if (!has_slope(predicate)) return fmt::format("{} is {}", spell_term(predicate, table), side);
+  if (!predicate.has_slope()) return fmt::format("{} is {}", spell_term(predicate, table), side);
   return fmt::format("{} is {} for its {}", table.name_of(predicate.column), side,
                      table.name_of(predicate.other));
 }
@@ -169,7 +165,7 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
   }
   if (any_predicate(has_two_columns)) {
     return {ReasonKind::combination,
-            any_predicate(has_slope) ? lead + " (off the usual trend)" : lead};
+            any_predicate(&Predicate::has_slope) ? lead + " (off the usual trend)" : lead};
   }
   if (rule.columns.size() == 1) {
     const std::string& name = table.name_of(tested[0]);

@@ -53,10 +53,10 @@ std::optional<Difference> difference_in(const Symptoms& symptoms, ColumnNumber c
   }
   Excess listed;
   for (const auto& [kind, value] : values) {
-    // Of very many values, nearly each would be some one member's alone.
-    const bool shared = value.members * count > 1.5F || value.ordinary > 0 || members.size() == 1;
-    if (kind != Symptom::missing && shared && value.members > 2 * value.ordinary)
-      listed = listed + value;
+    // Of very many values, each member would have a rare one. So a value's first is no evidence.
+    const float further = value.members - (members.size() > 1 ? 1 / count : 0);
+    if (kind != Symptom::missing && further > 2 * value.ordinary + 1e-6F)
+      listed = listed + Excess{further, value.ordinary};
   }
 
   const Excess low = best_tail(lows, members.size()), high = best_tail(highs, members.size());

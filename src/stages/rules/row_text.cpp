@@ -96,8 +96,7 @@ bool plot_shows(const JudgedRow& row, const Clause& clause) {
            const auto shown = [&](ColumnNumber column) {
              return column == row.shown->first || column == row.shown->second;
            };
-           const bool along_trend = predicate.term == Predicate::Term::trend &&
-                                    predicate.slope != 1 && shown(predicate.other);
+           const bool along_trend = predicate.has_slope() && shown(predicate.other);
            return predicate.has_limit() && shown(predicate.column) &&
                   (predicate.term == Predicate::Term::column || along_trend);
          });
