@@ -134,6 +134,8 @@ struct TableInfo {
   std::vector<MissingCode> missing_codes;  ///< Those that were taken as missing.
   /// Rows that keep their numbers but hold no data, ascending. All their cells read as missing.
   std::vector<RowNumber> empty_rows;
+  /// The features that count days since 1970. A rule's words give their limits as dates.
+  std::vector<ColumnNumber> date_features;
 
   /// The rows that a count speaks of.
   [[nodiscard]] RowNumber filled_rows() const { return rows - std::ssize(empty_rows); }

@@ -14,6 +14,7 @@ lpexplain_sources(lpexplain
   records.cpp
   row_sample.cpp
   rule_text.cpp
+  set_aside_aspect.cpp
   set_aside_check.cpp
   set_aside_region.cpp
   table.cpp

@@ -102,6 +102,11 @@ bool names_date(std::string_view name) {
          words.front() == "date" || words == std::vector<std::string>{"day"};
 }
 
+bool names_version(std::string_view name) {
+  return is_one_of(words_of(name).back(),
+                   {"version", "ver", "release", "revision", "rev", "build", "firmware", "fw"});
+}
+
 bool names_time(std::string_view name) {
   const std::vector<std::string> words = words_of(name);
   return words.back() == "at" ||

@@ -31,6 +31,9 @@ bool names_sequence(std::string_view name);
 /// A name under which 20240131 or 45322 is a date.
 bool names_date(std::string_view name);
 
+/// A name under which 2.1 and 2.10 differ.
+bool names_version(std::string_view name);
+
 /// A name under which 1706700000 is a count of seconds since 1970.
 bool names_time(std::string_view name);
 

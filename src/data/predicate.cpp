@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <iterator>
+#include <utility>
 
 #include "base/pick.hpp"
 
@@ -106,6 +108,14 @@ Indices rows_passing(std::span<const Predicate> clause, const ColumnViews& views
     });
   }
   return rows;
+}
+
+Indices rows_passing_any(std::span<const Clause> clauses, const ColumnViews& views,
+                         const Indices& rows) {
+  Indices passing;
+  for (const Clause& clause : clauses)
+    std::ranges::copy(rows_passing(clause, views, rows), std::back_inserter(passing));
+  return sorted_distinct(std::move(passing));
 }
 
 std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views) {

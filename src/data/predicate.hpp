@@ -44,6 +44,10 @@ class ColumnCopies {
   ColumnViews views_;
 };
 
+inline bool same_term(const Predicate& a, const Predicate& b) {
+  return a.column == b.column && a.term == b.term && a.other == b.other && a.slope == b.slope;
+}
+
 /// The columns that `clauses` read, in the order that they first name them.
 std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses);
 
@@ -75,6 +79,10 @@ std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const Colu
 
 /// Those of `rows` that pass all of `clause`.
 Indices rows_passing(std::span<const Predicate> clause, const ColumnViews& views, Indices rows);
+
+/// Those of `rows` that pass any of `clauses`, ascending.
+Indices rows_passing_any(std::span<const Clause> clauses, const ColumnViews& views,
+                         const Indices& rows);
 
 std::int64_t count_matches(std::span<const Clause> clauses, const ColumnViews& views);
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/ascii.hpp"
+#include "base/lists.hpp"
 #include "base/number_text.hpp"
 
 namespace lpexplain {
@@ -152,13 +153,22 @@ std::string spell(const Predicate& predicate, const TableInfo& table,
   if (predicate.has_limit()) {
     return fmt::format("{} {} {}", term,
                        predicate.test == at_least ? language.at_least : language.at_most,
-                       number_text(predicate.limit));
+                       language.expression == nullptr && predicate.term == Predicate::Term::column
+                           ? spell_value(predicate.limit, predicate.column, table)
+                           : number_text(predicate.limit));
   }
   const FilterColumn* const special = special_column(predicate.column, table, language);
   const bool are_words =
       special != nullptr ? special->quotes_values : table.is_category(predicate.column);
   std::vector<std::string> values = predicate.values;
   sort_values(values);
+  if (language.expression == nullptr && contains(table.date_features, predicate.column)) {
+    for (std::string& text : values) {
+      double days = 0;
+      std::from_chars(text.data(), text.data() + text.size(), days);
+      text = spell_value(days, predicate.column, table);
+    }
+  }
   std::ranges::transform(values, values.begin(), are_words ? language.value : bare_number);
   const bool one = values.size() == 1;
   const std::string_view pattern = predicate.test == missing ? language.missing
@@ -215,6 +225,12 @@ std::string python_string(std::string_view text) { return fmt::format("{:?}", te
 std::string pandas_column(std::string_view name) { return "df[" + python_string(name) + "]"; }
 std::string sql_string(std::string_view text) { return sql_quoted(text, '\''); }
 std::string sql_column(std::string_view name) { return sql_quoted(name, '"'); }
+
+std::string spell_value(double value, ColumnNumber column, const TableInfo& table) {
+  constexpr double seconds_a_day = 86'400;
+  return contains(table.date_features, column) ? time_text(std::round(value * seconds_a_day))
+                                               : number_text(value);
+}
 
 std::string spell_term(const Predicate& predicate, const TableInfo& table) {
   return spell_term(predicate, table, in_words);

@@ -13,6 +13,9 @@ std::string sql_column(std::string_view name);
 /// Ends the pandas of a FilterColumn that only widens integers, which a comparison does not need.
 constexpr std::string_view widen_integers = R"(.astype("float64"))";
 
+/// A number of `column`, or its date.
+std::string spell_value(double value, ColumnNumber column, const TableInfo& table);
+
 /// Such as "flow" or "wear × torque".
 std::string spell_term(const Predicate& predicate, const TableInfo& table);
 

@@ -1,21 +1,20 @@
 #include "data/set_aside_check.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cmath>
 #include <iterator>
+#include <optional>
 #include <utility>
 
 #include "base/lists.hpp"
-#include "base/number_text.hpp"
-#include "data/set_aside_region.hpp"
+#include "data/set_aside_aspect.hpp"
 
 namespace lpexplain {
 namespace {
 
 /// The outliers are read anyway, but each other row may cost a block of the file.
 constexpr std::size_t most_probed_outliers = 2048, most_probed_others = 128;
-constexpr std::size_t most_scanned_columns = 3;
+constexpr std::size_t most_scans = 3;
 /// Of all rows, and of those probed, which may be off by as much as the difference.
 constexpr double least_lead = 0.5, least_probed_lead = 0.4;
 /// How often a table whose outliers were picked at random may get a note.
@@ -64,114 +63,182 @@ std::vector<RowNumber> rows_to_probe(const std::vector<RowNumber>& outliers,
   return sorted_distinct(std::move(rows));
 }
 
-RegionCounts count_all_rows(const SetAsideSource& source, std::size_t column,
-                            const CellRegion& region, const std::vector<RowNumber>& outliers,
-                            const Context& context) {
-  RegionCounts counts;
-  auto next = outliers.begin();
-  source.scan_set_aside(context, column, [&](const Batch& batch) {
-    for (std::size_t row = 0; row < batch.rows; ++row) {
-      const bool is_outlier =
-          next != outliers.end() && *next == batch.first_row + static_cast<RowNumber>(row);
-      if (is_outlier) ++next;
-      counts.add(is_outlier, batch.columns.empty()
-                                 ? region.holds(NAN, batch.categories[0].text(row))
-                                 : region.holds(batch.columns[0][row], {}));
-    }
-  });
-  return counts;
-}
-
-std::string region_text(const SetAsideColumn& column, const CellRegion& region) {
-  const auto number = [&](double value) {
-    return column.epoch ? time_text(std::round(column.epoch->seconds(value))) : number_text(value);
-  };
-  if (region.values.empty()) {
-    return region.low == region.high
-               ? number(region.low)
-               : fmt::format("from {} to {}", number(region.low), number(region.high));
-  }
-  std::vector<std::string> texts;
-  for (const auto& [value, word] : region.values)
-    texts.push_back(!word.empty() ? word : std::isnan(value) ? "missing" : number(value));
-  return fmt::format("{}", fmt::join(texts, " or "));
-}
-
-Note set_aside_note(const SetAsideColumn& column, const CellRegion& region,
-                    const RegionCounts& counts) {
-  const std::string& name = column.typed.name;
-  const bool is_id = column.typed.type == ColumnType::id;
-  const bool only_order = is_id && column.rising;
-  return {
-      column.rising ? Note::Level::info : Note::Level::warning,
-      fmt::format("Column \"{}\" is skipped ({}), yet it sets the outliers apart: it is {} in {} "
-                  "of the {} and in {} of the {}. {}--{} {} would use it.",
-                  name, column.typed.skip_reason, region_text(column, region),
-                  count_text(counts.outliers_within), count_text(counts.outliers, "outlier"),
-                  count_text(counts.others_within), count_text(counts.others, "other row"),
-                  only_order ? "It rises row by row, so that may be just how the table is "
-                               "sorted. "
-                             : "",
-                  is_id && !region.values.empty() ? "category" : "number",
-                  name.find(' ') == std::string::npos ? name : '"' + name + '"')};
-}
-
 /// As in a table that is sorted by its label, or made of two.
 bool fill_an_end(const std::vector<RowNumber>& outliers, RowNumber rows) {
   return outliers.back() + 1 == std::ssize(outliers) ||
          outliers.front() == rows - std::ssize(outliers);
 }
 
-std::vector<Note> set_aside_notes(const SetAsideSource& source, const SetAsideCells& cells,
-                                  const std::vector<RowNumber>& outliers, RowNumber rows,
-                                  const Context& context) {
-  const std::span<const SetAsideColumn> columns = source.set_aside();
-  const double least_surprise = std::log(static_cast<double>(columns.size()) / false_note_chance);
-  const auto sets_apart = [&](const RegionCounts& counts, double lead) {
-    return counts.lead() >= lead && counts.surprise() >= least_surprise;
-  };
-  std::vector<bool> is_outlier;
-  for (const RowNumber row : cells.rows)
-    is_outlier.push_back(std::ranges::binary_search(outliers, row));
+/// Whether the row is in `rows`, which ascend, for rows that are asked about in order.
+class Membership {
+ public:
+  explicit Membership(const std::vector<RowNumber>& rows) : left_(rows) {}
 
-  // Rising columns all tell the same story, and a date tells it best.
-  const auto rising_date = std::ranges::find_if(columns, [](const SetAsideColumn& column) {
-    return column.rising && column.typed.type == ColumnType::time;
-  });
-  const auto in_order = rising_date != columns.end() || fill_an_end(outliers, rows)
-                            ? rising_date
-                            : std::ranges::find_if(columns, &SetAsideColumn::rising);
-
-  std::vector<std::pair<std::size_t, CountedRegion>> suspects;
-  for (std::size_t k = 0; k < columns.size(); ++k) {
-    if (columns[k].rising && std::cmp_not_equal(k, in_order - columns.begin())) continue;
-    CountedRegion found = find_region(cells.columns[k], is_outlier);
-    if (sets_apart(found.counts, least_probed_lead)) suspects.emplace_back(k, std::move(found));
+  bool operator()(RowNumber row) {
+    const bool found = !left_.empty() && left_.front() == row;
+    if (found) left_ = left_.subspan(1);
+    return found;
   }
-  std::ranges::stable_sort(suspects, {},
-                           [](const auto& each) { return -each.second.counts.lead(); });
-  suspects.resize(std::min(suspects.size(), most_scanned_columns));
 
-  std::vector<Note> notes;
-  for (const auto& [column, found] : suspects) {
-    const RegionCounts counts = count_all_rows(source, column, found.region, outliers, context);
-    if (sets_apart(counts, least_lead))
-      notes.push_back(set_aside_note(columns[column], found.region, counts));
-  }
-  return notes;
+ private:
+  std::span<const RowNumber> left_;
+};
+
+/// A few values that hold only a part of the outliers, but many times their share.
+bool is_marked_part(const CellRegion& region, const RegionCounts& counts) {
+  constexpr RowNumber least_factor = 5;
+  return !region.values.empty() && counts.outliers_within * counts.others >=
+                                       least_factor * counts.others_within * counts.outliers;
 }
+
+struct Suspect {
+  Aspect aspect;
+  CountedRegion found;
+};
+
+class SetAsideCheck {
+ public:
+  SetAsideCheck(const TableInfo& table, const SetAsideSource& source, const SetAsideCells& cells,
+                const SetAsideQuestion& question, const Context& context)
+      : table_(table),
+        source_(source),
+        columns_(source.set_aside()),
+        cells_(cells),
+        question_(question),
+        context_(context) {}
+
+  std::vector<Note> notes() {
+    check({0, question_.outliers});
+    for (const OpenGroup& group : question_.groups) check(group);
+    return std::move(notes_);
+  }
+
+ private:
+  void check(const OpenGroup& group) {
+    std::vector<Suspect> suspects;
+    for (std::size_t column = 0; column < columns_.size() && scans_ < most_scans; ++column) {
+      if (contains(told_, column)) continue;
+      if (std::optional<Suspect> suspect = best_aspect(column, group))
+        suspects.push_back(*std::move(suspect));
+    }
+    std::ranges::stable_sort(suspects, {},
+                             [](const Suspect& each) { return -each.found.counts.lead(); });
+    for (const auto& [aspect, found] : suspects) {
+      if (scans_++ >= most_scans) return;
+      const RegionCounts counts = count_all_rows(aspect, found.region, group.rows);
+      const bool leads = counts.lead() >= least_lead || is_marked_part(found.region, counts);
+      if (!leads || counts.surprise() < least_surprise()) continue;
+      notes_.push_back(aspect.note(found.region, counts, group.id));
+      told_.push_back(aspect.column());
+    }
+  }
+
+  [[nodiscard]] double least_surprise() const {
+    const std::size_t tries = columns_.size() * (1 + question_.groups.size());
+    return std::log(static_cast<double>(tries) / false_note_chance);
+  }
+
+  /// Rising columns all tell the same story, and a date tells it best.
+  [[nodiscard]] bool tells_by_value(std::size_t column, const OpenGroup& group) const {
+    if (question_.knows_when && columns_[column].typed.name == table_.time_column) return false;
+    if (!columns_[column].rising) return true;
+    auto in_order = std::ranges::find_if(columns_, [](const SetAsideColumn& each) {
+      return each.rising && each.typed.type == ColumnType::time;
+    });
+    if (in_order == columns_.end() && group.id == 0 && !fill_an_end(group.rows, table_.rows))
+      in_order = std::ranges::find_if(columns_, &SetAsideColumn::rising);
+    return std::cmp_equal(column, in_order - columns_.begin());
+  }
+
+  /// In the rows that were probed.
+  [[nodiscard]] std::optional<Suspect> best_aspect(std::size_t column,
+                                                   const OpenGroup& group) const {
+    std::vector<std::size_t> places;
+    std::vector<bool> is_member;
+    std::vector<double> own_numbers;
+    for (std::size_t k = 0; k < cells_.rows.size(); ++k) {
+      const bool member = std::ranges::binary_search(group.rows, cells_.rows[k]);
+      if (!member && std::ranges::binary_search(question_.outliers, cells_.rows[k])) continue;
+      places.push_back(k);
+      is_member.push_back(member);
+      if (member) own_numbers.push_back(cells_.columns[column][k].number);
+    }
+    if (own_numbers.empty()) return std::nullopt;
+
+    std::optional<Suspect> best;
+    for (const Aspect& aspect : Aspect::all_of(columns_, column)) {
+      if (aspect.kind() == Aspect::Kind::value && !tells_by_value(column, group)) continue;
+      std::vector<SetAsideCell> seen = pick_items(cells_.columns[column], places);
+      for (std::size_t k = 0; k < places.size(); ++k) {
+        seen[k].number =
+            aspect.of(seen[k].number, cells_.columns[aspect.earlier()][places[k]].number);
+      }
+      CountedRegion found = find_region(seen, is_member);
+      const RegionCounts& counts = found.counts;
+      const bool leads =
+          counts.lead() >= least_probed_lead && counts.surprise() >= least_surprise();
+      // So few other rows cannot prove a small part, but they can suggest it.
+      if ((leads || (is_marked_part(found.region, counts) && counts.surprise() > 0)) &&
+          aspect.recurs(found, own_numbers) &&
+          (!best || counts.lead() > best->found.counts.lead() + plainer_margin))
+        best = {aspect, std::move(found)};
+    }
+    return best;
+  }
+
+  [[nodiscard]] RegionCounts count_all_rows(const Aspect& aspect, const CellRegion& region,
+                                            const std::vector<RowNumber>& members) const {
+    std::vector<double> earlier;
+    if (aspect.kind() == Aspect::Kind::days_since) {
+      earlier.reserve(static_cast<std::size_t>(table_.rows));
+      source_.scan_set_aside(context_, aspect.earlier(), [&](const Batch& batch) {
+        earlier.insert(earlier.end(), batch.columns[0].begin(), batch.columns[0].end());
+      });
+    }
+    RegionCounts counts;
+    Membership is_member(members), is_outlier(question_.outliers);
+    source_.scan_set_aside(context_, aspect.column(), [&](const Batch& batch) {
+      for (std::size_t k = 0; k < batch.rows; ++k) {
+        const RowNumber row = batch.first_row + static_cast<RowNumber>(k);
+        const bool member = is_member(row);
+        if (is_outlier(row) && !member) continue;
+        const double since = earlier.empty() ? NAN : earlier[static_cast<std::size_t>(row)];
+        counts.add(member, batch.columns.empty()
+                               ? region.holds(NAN, batch.categories[0].text(k))
+                               : region.holds(aspect.of(batch.columns[0][k], since), {}));
+      }
+    });
+    return counts;
+  }
+
+  const TableInfo& table_;
+  const SetAsideSource& source_;
+  std::span<const SetAsideColumn> columns_;
+  const SetAsideCells& cells_;
+  const SetAsideQuestion& question_;
+  const Context& context_;
+  std::vector<Note> notes_;
+  std::vector<std::size_t> told_;
+  std::size_t scans_ = 0;
+};
 
 }  // namespace
 
-CheckedDetails add_checked_details(const Table& table, const std::vector<RowNumber>& outliers,
-                                   RowSample& sample, const Context& context) {
+ProbedDetails add_probed_details(const Table& table, const std::vector<RowNumber>& outliers,
+                                 RowSample& sample, const Context& context) {
   const auto* const source = dynamic_cast<const SetAsideSource*>(&table);
   if (source == nullptr || source->set_aside().empty() || outliers.empty())
     return {add_details(table, outliers, sample, context)};
   SetAsideCells cells{rows_to_probe(outliers, sample)};
   RowDetails details = add_details(ProbedTable(table, *source, cells), outliers, sample, context);
-  return {std::move(details),
-          set_aside_notes(*source, cells, outliers, table.info().rows, context)};
+  return {std::move(details), std::move(cells)};
+}
+
+std::vector<Note> set_aside_notes(const Table& table, const SetAsideCells& cells,
+                                  const SetAsideQuestion& question, const Context& context) {
+  const auto* const source = dynamic_cast<const SetAsideSource*>(&table);
+  if (source == nullptr || cells.rows.empty()) return {};
+  return SetAsideCheck(table.info(), *source, cells, question, context).notes();
 }
 
 }  // namespace lpexplain

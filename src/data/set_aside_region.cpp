@@ -110,8 +110,10 @@ CountedRegion find_region(std::span<const SetAsideCell> cells,
   const CountedRegion values = counted(leading_values(tallies));
   const CountedRegion range = counted(leading_range(tallies));
   // A range can always gain a little by taking in a neighbour of the value that matters.
-  constexpr double margin = 0.1;
-  return range.counts.lead() > values.counts.lead() + margin ? range : values;
+  return range.counts.lead() > values.counts.lead() + plainer_margin &&
+                 (range.counts.surprise() > 0 || values.region.values.empty())
+             ? range
+             : values;
 }
 
 }  // namespace lpexplain

@@ -10,6 +10,9 @@
 
 namespace lpexplain {
 
+/// By so much lead must an account beat a plainer one.
+inline constexpr double plainer_margin = 0.1;
+
 /// A few values, or all numbers from one to another.
 struct CellRegion {
   std::vector<SetAsideCell> values;  ///< Ascending. Empty for a range.

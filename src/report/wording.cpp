@@ -100,13 +100,15 @@ std::string unexplained_sentence(const Explanation& explanation) {
   }
   const auto all = std::ssize(explanation.outliers);
   std::vector<std::string> sentences;
-  if (unexplained > 0 && !explanation.changes) {
+  // What sets them apart as a whole is told next.
+  if (unexplained > 0 && (!explanation.changes || unexplained + lone < all)) {
     const std::string which =
         unexplained < all ? fmt::format("{} of the {} outliers ({})", count_text(unexplained),
                                         count_text(all), percent_text(unexplained, all))
         : all == 1        ? "the outlier"
                           : fmt::format("any of the {} outliers", count_text(all));
-    sentences.push_back(fmt::format("Nothing in these columns explains {}.", which));
+    sentences.push_back(fmt::format(
+        "{} explains {}.", explanation.changes ? "No rule" : "Nothing in these columns", which));
   }
   if (lone > 0) {
     sentences.push_back(fmt::format("Outside the clear groups, {} out singly.",

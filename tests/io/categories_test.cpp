@@ -39,6 +39,13 @@ TEST(Categories, NumbersAreOneValueHoweverSpelledButKeepTheirZeros) {
             (Strings{"3.1", "3.10"}));
 }
 
+TEST(Categories, VersionsKeepTheirZeros) {
+  EXPECT_EQ(read_bytes("app_version,kg\n2.1,1\n2.10,2\n3.0,3\n",
+                       {.columns = {.categories = {"app_version"}}})
+                .categories.at(0),
+            (Strings{"2.1", "2.10", "3"}));
+}
+
 TEST(Categories, ANoBreakSpaceIsASpace) {
   EXPECT_EQ(read_bytes("site,kg\nNew\u00A0York\u00A0City,1.5\nNew York City\u00A0,0.5\n")
                 .categories.at(0),

@@ -40,7 +40,8 @@ Strings notes_on_set_aside(const std::string& csv, const ReadOptions& options = 
   const std::vector<RowNumber>& outliers = data.outliers.value().rows;
   RowSample sample = sample_rows(*data.table, outliers, 0, {});
   Strings texts;
-  for (const Note& note : add_checked_details(*data.table, outliers, sample, {}).notes)
+  const SetAsideCells cells = add_probed_details(*data.table, outliers, sample, {}).set_aside;
+  for (const Note& note : set_aside_notes(*data.table, cells, {outliers}, {}))
     texts.push_back(note.text);
   return texts;
 }
@@ -157,6 +158,60 @@ TEST(LostCauses, TheOrderOfTheRowsIsToldOnceAndForWhatItIs) {
   EXPECT_THAT(notes_on_set_aside(labelled_csv("n,order_id", 1000, counter, last)), IsEmpty());
   EXPECT_THAT(notes_on_set_aside(labelled_csv("n,ts", 1000, clock, last)),
               ElementsAre(HasSubstr("from 2024-03-15 16:10:00 to 2024-03-15 16:39:00 in 30 of")));
+}
+
+TEST(LostCauses, AnIdIsReportedBesideALargerCause) {
+  const auto hot = [](int row) { return row % 20 == 3; };
+  const auto by_operator = [](int row) { return row % 41 == 17 && row % 3 == 0; };
+  const std::string csv = labelled_csv(
+      "operator_id,heat", 4000,
+      [&](int row) { return fmt::format("{},{}", 100 + row % 41, row % 13 + (hot(row) ? 50 : 0)); },
+      [&](int row) { return hot(row) || by_operator(row); });
+  const TempFolder folder;
+  const Dataset data = read_table(folder.write("table", csv), {});
+  EXPECT_THAT(
+      explain(*data.table, data.outliers.value()).table.notes,
+      ElementsAre(testing::Field(
+          &Note::text, AllOf(HasSubstr("sets group 2 apart: it is 117 in 30 of its 30 rows"),
+                             HasSubstr("--category operator_id")))));
+}
+
+TEST(LostCauses, AWeekdayOrAnHourIsReportedIfItRecurs) {
+  // Hour by hour from Monday, the first of January 2024.
+  const auto notes_for = [](const RowTest& is_outlier) {
+    const auto clock = [](int row) { return std::to_string(1'704'067'200 + 3600 * row); };
+    return notes_on_set_aside(labelled_csv("ts", 24 * 70, clock, is_outlier));
+  };
+  EXPECT_THAT(notes_for([](int row) { return row / 24 % 7 == 6 && row % 5 == 0; }),
+              ElementsAre(HasSubstr("its weekday sets the outliers apart: it is Sunday in 48 of")));
+  EXPECT_THAT(notes_for([](int row) { return (row + 4) % 24 < 9 && row % 5 == 0; }),
+              ElementsAre(HasSubstr("its hour sets the outliers apart: it is from 20 to 4 in")));
+  EXPECT_THAT(notes_for([](int row) { return row / 24 == 6 || row / 24 == 62; }),
+              testing::Each(testing::Not(HasSubstr("weekday"))));
+}
+
+TEST(LostCauses, TheDaysBetweenTwoDatesAreReported) {
+  const auto dates = [](int row) {
+    const int day = 1 + row * 3 % 17, wait = every_fiftieth(row) ? 8 + row / 50 % 2 : row % 4;
+    return fmt::format("2024-03-{:02},2024-03-{:02}", day, day + wait);
+  };
+  EXPECT_THAT(
+      notes_on_set_aside(labelled_csv("ordered,delivered", 2000, dates, every_fiftieth)),
+      ElementsAre(AllOf(HasSubstr("days since \"ordered\" sets the outliers apart: it is 8 or 9 in "
+                                  "40 of the 40 outliers and in 0 of"),
+                        HasSubstr("--number ordered,delivered"))));
+}
+
+TEST(LostCauses, ADateThatIsUsedReadsAsADate) {
+  const auto date = [](int row) {
+    return fmt::format("2024-{:02}-{:02}", 1 + row % 3, 1 + row % 28);
+  };
+  const auto late = [](int row) { return row % 3 == 2 && row % 28 >= 24; };
+  const TempFolder folder;
+  const Dataset data = read_table(folder.write("table", labelled_csv("made", 2000, date, late)),
+                                  {.columns = {.numbers = {"made"}}});
+  const Explanation explanation = explain(*data.table, data.outliers.value());
+  EXPECT_THAT(explanation.groups.at(0).reason.text, HasSubstr("is late: made ≥ 2024-03-25 in"));
 }
 
 TEST(LostCauses, RowsPickedAtRandomGetNoNote) {

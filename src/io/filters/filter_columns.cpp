@@ -121,7 +121,7 @@ bool is_held_as_numbers(const TableReader& reader, CategoryField field) {
   const SourceColumn& column = reader.info().columns[field.column];
   const Profile& profile = reader.profile(field.column);
   if (column.stored) return *column.stored == CellType::number;
-  return field.by_value == CategoryField::ByValue::numbers &&
+  return field.by_value != CategoryField::ByValue::none && !column.declared.words &&
          profile.strays(CellForm::number).count == 0;
 }
 

@@ -145,8 +145,9 @@ class RoleAssigner {
 
   [[nodiscard]] CategoryField category_field(std::size_t column) const {
     using ByValue = CategoryField::ByValue;
-    // Of categories that a file declares, 3.1 and 3.10 may well be two.
-    if (reader_.info().columns[column].declared.words) return {column, ByValue::whole_numbers};
+    // Of versions, and of categories that a file declares, 3.1 and 3.10 may well be two.
+    if (reader_.info().columns[column].declared.words || names_version(names_[column]))
+      return {column, ByValue::whole_numbers};
     const bool numeric = types_[column].type_if_named == ColumnType::number &&
                          reader_.spelling(column).open_numbers.count == 0;
     return {column, numeric ? ByValue::numbers : ByValue::none};
@@ -188,6 +189,8 @@ class RoleAssigner {
       return;
     }
     reader_.require_settled(field);
+    if (field.form == CellForm::date)
+      roles_.info.date_features.push_back(roles_.info.features.size());
     roles_.fields.numbers.push_back(field);
     roles_.info.features.push_back(names_[column]);
 

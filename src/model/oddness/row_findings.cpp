@@ -129,7 +129,7 @@ class RowReader {
   /// Such as "carat 0.5 to 0.53".
   [[nodiscard]] std::string condition_text(ColumnNumber by,
                                            std::span<const NodeFacts* const> way) const {
-    if (by >= model_.features()) return fmt::format("{} such as {}", name(by), cell(by));
+    if (by >= model_.features()) return fmt::format("{} values such as {}", name(by), cell(by));
     double low = -HUGE_VAL, high = HUGE_VAL;
     for (const NodeFacts* node : way) {
       if (node->split_by == by) (node->is_left ? high : low) = node->cut;

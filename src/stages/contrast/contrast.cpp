@@ -14,8 +14,21 @@
 namespace lpexplain {
 namespace {
 
-Combination combination_of(const FoundClause& best, const ContrastTable& table,
-                           const Symptoms& symptoms) {
+/// Whether `members` also pass a shorter and far weaker clause of limits. Theirs is
+/// then no limit that differs by category, but a worse fault where two causes meet.
+bool lie_in_weaker_clause(const FoundClause& own, const Indices& members,
+                          std::span<const FoundClause> all, const ColumnViews& views) {
+  constexpr double weaker = 10;
+  return std::ranges::any_of(all, [&](const FoundClause& other) {
+    return other.conditions.size() < own.conditions.size() &&
+           std::ranges::all_of(other.clause(), &Predicate::has_limit) &&
+           has_higher_odds(own.passing, other.passing, weaker) &&
+           10 * rows_passing(other.clause(), views, members).size() >= 9 * members.size();
+  });
+}
+
+Combination combination_of(const FoundClause& best, std::span<const FoundClause> all,
+                           const ContrastTable& table, const Symptoms& symptoms) {
   const Clause clause = best.clause();
   const ColumnViews& views = table.views();
   const RowLists matched =
@@ -30,7 +43,9 @@ Combination combination_of(const FoundClause& best, const ContrastTable& table,
 
   // A limit that differs by category is still one cause.
   const auto is_category = [&](ColumnNumber column) { return views.category(column) != nullptr; };
-  if (!std::ranges::all_of(found.columns, is_category)) std::erase_if(found.columns, is_category);
+  if (!std::ranges::all_of(found.columns, is_category) &&
+      !lie_in_weaker_clause(best, matched.members, all, views))
+    std::erase_if(found.columns, is_category);
   return found;
 }
 
@@ -150,7 +165,7 @@ std::vector<Combination> cover_with_clauses(const Context& context, RuleSearch& 
   std::vector<Combination> combinations;
   combinations.reserve(found.size());
   for (const FoundClause& each : found)
-    combinations.push_back(combination_of(each, table, symptoms));
+    combinations.push_back(combination_of(each, found, table, symptoms));
   share_strengths(combinations);
   return combinations;
 }

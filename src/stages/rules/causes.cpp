@@ -60,6 +60,14 @@ std::string counts_text(const Rule& rule, std::ptrdiff_t size, std::string_view 
                      count_text(ordinary, "ordinary row"));
 }
 
+/// Whether one group's rule covers about the same outliers, and far fewer ordinary rows.
+bool is_outdone(const Rule& headline, std::span<const Cause> groups) {
+  return std::ranges::any_of(groups, [&](const Cause& group) {
+    return group.rule && 20 * group.rule->matches >= 19 * headline.matches &&
+           2 * group.rule->ordinary_matches < headline.ordinary_matches;
+  });
+}
+
 }  // namespace
 
 Causes find_causes(const Table& table, const RowSample& sample, const JudgedOutliers& judged,
@@ -113,6 +121,8 @@ Causes find_causes(const Table& table, const RowSample& sample, const JudgedOutl
         ": {} {}", said ? "this holds" : cause.rule->text,
         counts_text(*cause.rule, std::ssize(judged.groups[k].members), "row", ordinary));
   }
+  if (causes.of_all.rule && is_outdone(*causes.of_all.rule, causes.of_groups))
+    causes.of_all.rule.reset();
   if (const std::optional<Rule>& rule = causes.of_all.rule) {
     causes.of_all.text =
         fmt::format("One rule covers {} the outliers: {} {}",

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "base/number_text.hpp"
@@ -52,14 +51,12 @@ bool breaks_a_relation(const RowFilter& clauses, const ContrastTable& sampled) {
   });
 }
 
-bool same_term(const Predicate& a, const Predicate& b) {
-  return std::tie(a.column, a.term, a.other, a.slope) ==
-         std::tie(b.column, b.term, b.other, b.slope);
-}
-
 /// Such as "flow is low", "flow is low for its speed" or "site is north".
 std::string phrase(const TableInfo& table, const Predicate& predicate, std::string_view side = {}) {
   if (!predicate.has_limit()) return spell_rule({{predicate}}, table).text;
+  const bool is_date =
+      predicate.term == Predicate::Term::column && contains(table.date_features, predicate.column);
+  if (side.empty() && is_date) side = predicate.test == Test::at_least ? "late" : "early";
   if (side.empty()) side = predicate.test == Test::at_least ? "high" : "low";
   if (!predicate.has_slope()) return fmt::format("{} is {}", spell_term(predicate, table), side);
   return fmt::format("{} is {} for its {}", table.name_of(predicate.column), side,
@@ -108,6 +105,8 @@ std::string rule_phrase(const TableInfo& table, const RowFilter& clauses) {
     if (std::string text = clause_phrase(table, clause); !contains(phrases, text))
       phrases.push_back(std::move(text));
   }
+  if (clauses.size() > 1 && phrases == std::vector{phrase(table, first, "in one band")})
+    return phrase(table, first, fmt::format("in {} bands", clauses.size()));
   return fmt::to_string(fmt::join(phrases, singles ? " or " : ", or "));
 }
 
@@ -180,11 +179,23 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
                  : Cause{ReasonKind::both_columns, lead + " (both columns)"};
 }
 
+/// A few rows with unrelated faults have a plot too, in which each column shows one of them.
+bool share_nothing(const JudgedGroup& group, std::span<const ColumnNumber> plotted,
+                   const ColumnViews& views, RowDescriber& describer) {
+  constexpr std::size_t few = 8;
+  const auto is_usual = [&](const ColumnNumber& column) {
+    return mostly_usual({&column, 1}, views, group.members, describer);
+  };
+  return group.members.size() <= few && group.block.empty() && group.rule.columns.empty() &&
+         std::ranges::all_of(plotted, is_usual) &&
+         !mostly_usual(plotted, views, group.members, describer);
+}
+
 Cause clear_without_rule(const TableInfo& table, const JudgedGroup& group, const ColumnViews& views,
                          RowDescriber& describer) {
   std::vector<ColumnNumber> columns = group.block;
   if (columns.empty() && group.plot) columns = {group.plot->first, group.plot->second};
-  if (columns.empty()) {
+  if (columns.empty() || share_nothing(group, columns, views, describer)) {
     return {ReasonKind::no_simple_rule,
             "each row is odd in its own way, and no simple rule holds",
             {},

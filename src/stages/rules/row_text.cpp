@@ -28,7 +28,9 @@ std::string term_phrase(const TableInfo& table, const Predicate& predicate,
 
   const auto cell = [&](ColumnNumber column) {
     return fmt::format("{} {}", table.name_of(column),
-                       number_text(round_to_digits(values[column], 6)));
+                       contains(table.date_features, column)
+                           ? spell_value(values[column], column, table)
+                           : number_text(round_to_digits(values[column], 6)));
   };
   return fmt::format("{} is {} ({}, {})", spell_term(predicate, table),
                      text_beside_limit(value, predicate.limit), cell(predicate.column),
@@ -55,7 +57,7 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
     std::string text;
     if (predicate.term != Predicate::Term::column) {
       text = term_phrase(table, predicate, values);
-    } else if (predicate.has_limit()) {
+    } else if (predicate.has_limit() && !contains(table.date_features, column)) {
       text = value_phrase(writer, predicate, values[column]);
     } else if (predicate.test == Predicate::Test::missing) {
       text = table.name_of(column) + " is missing";
@@ -63,7 +65,7 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
       text = table.name_of(column) + " is ";
       text += table.is_category(column)
                   ? std::string(writer.sample.categories[column - values.size()].text(outlier))
-                  : number_text(values[column]);
+                  : spell_value(values[column], column, table);
     }
     if (!contains(phrases, text)) phrases.push_back(std::move(text));
   }

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/number_text.hpp"
 #include "model/contrast/reach.hpp"
 #include "stages/rules/profile.hpp"
 
@@ -79,13 +80,6 @@ FoundRule cover(const RuleSearch& search, const RuleRequest& group, const Indice
   return holds ? rule : FoundRule();
 }
 
-Indices passing_any(const RowFilter& clauses, const ContrastTable& table, const Indices& rows) {
-  Indices passing;
-  for (const Clause& clause : clauses)
-    std::ranges::copy(rows_passing(clause, table.views(), rows), std::back_inserter(passing));
-  return sorted_distinct(std::move(passing));
-}
-
 /// The rule without its last clause, if the few members that need it have another group's cause
 /// too.
 RowFilter without_borrowed_clause(const ContrastTable& table, const Indices& members,
@@ -93,14 +87,15 @@ RowFilter without_borrowed_clause(const ContrastTable& table, const Indices& mem
   if (rule.clauses.size() <= rule.leading_clauses) return rule.clauses;
   RowFilter shorter(rule.clauses.begin(), rule.clauses.end() - 1);
   const Indices needing = RowLists{rows_passing(rule.clauses.back(), table.views(), members)}
-                              .without({passing_any(shorter, table, members)})
+                              .without({rows_passing_any(shorter, table.views(), members)})
                               .members;
   RowFilter others;
   for (const FoundRule& other : rules) {
     if (&other != &rule) others.insert(others.end(), other.clauses.begin(), other.clauses.end());
   }
-  const bool borrowed = 4 * needing.size() <= members.size() &&
-                        4 * passing_any(others, table, needing).size() >= 3 * needing.size();
+  const bool borrowed =
+      4 * needing.size() <= members.size() &&
+      4 * rows_passing_any(others, table.views(), needing).size() >= 3 * needing.size();
   return borrowed ? shorter : rule.clauses;
 }
 
@@ -110,8 +105,9 @@ RowLists all_rows(const RuleSearch& search) {
 
 Support support_for(const RuleSearch& search, const FoundRule& rule, const RowLists& all) {
   if (rule.clauses.empty()) return Support::unknown;
-  const RowCounts passing{passing_any(rule.clauses, search.table(), all.members).size(),
-                          passing_any(rule.clauses, search.table(), all.ordinary).size()};
+  const RowCounts passing{
+      rows_passing_any(rule.clauses, search.table().views(), all.members).size(),
+      rows_passing_any(rule.clauses, search.table().views(), all.ordinary).size()};
   const bool marked = is_marked(passing, all.counts());
   if (marked && search.gain()(passing, all.counts()) >= rule.price + least_saving)
     return Support::beyond_chance;
@@ -173,6 +169,61 @@ RowFilter in_reading_order(RowFilter clauses) {
   return clauses;
 }
 
+/// A band that holds just one value names it: "depot is 137".
+RowFilter with_lone_values_named(RowFilter clauses, const ContrastTable& table) {
+  RowFilter named;
+  for (Clause& clause : clauses) {
+    const auto band =
+        std::ranges::adjacent_find(clause, [](const Predicate& a, const Predicate& b) {
+          const auto is_plain = [](const Predicate& each) {
+            return each.has_limit() && each.term == Predicate::Term::column;
+          };
+          return is_plain(a) && is_plain(b) && a.column == b.column;
+        });
+    if (band != clause.end()) {
+      const std::span<const double> values = table.views().numbers[band->column];
+      const Indices within = rows_passing({band, 2}, table.views(), count_to(table.rows()));
+      const auto is_first = [&](std::int32_t row) { return values[row] == values[within[0]]; };
+      if (within.size() > 1 && std::ranges::all_of(within, is_first)) {
+        *band = {.column = band->column,
+                 .test = Predicate::Test::in,
+                 .values = {number_text(values[within[0]])}};
+        clause.erase(band + 1);
+      }
+    }
+    add_clause(named, std::move(clause));
+  }
+  return named;
+}
+
+/// A ratio stands the way up that gives the rounder limit: dose / weight ≥ 7, and not 0.1427.
+void turn_ratios(Clause& clause, const RuleSearch& search, const Indices& members) {
+  const ColumnViews& views = search.table().views();
+  for (Predicate& ratio : clause) {
+    const auto is_alike = [&](const Predicate& other) { return same_term(ratio, other); };
+    if (ratio.term != Predicate::Term::ratio || std::ranges::count_if(clause, is_alike) > 1 ||
+        contains(views.numbers[ratio.column], 0.0))
+      continue;
+    Predicate turned = ratio;
+    std::swap(turned.column, turned.other);
+    using enum Predicate::Test;
+    turned.test = ratio.test == at_least ? at_most : at_least;
+    Clause rest = clause;
+    std::erase(rest, ratio);
+    const RowLists rows = search.against_ordinary(members).passing(rest, views);
+    const std::size_t kept = rows_passing({&ratio, 1}, views, rows.members).size();
+    const auto placed =
+        place_limit(turned, views, rows, {search.gain(), rows.counts()}, kept, kept);
+    if (!placed) continue;
+    turned.limit = placed->limit;
+    const auto awkwardness = [](const Predicate& each) {
+      return std::pair(significant_digits(each.limit), each.test != at_least);
+    };
+    if (significant_digits(turned.limit) <= 2 && awkwardness(turned) < awkwardness(ratio))
+      ratio = std::move(turned);
+  }
+}
+
 /// What the rule says of a column that does not set the group apart by itself.
 Change change_by_rule(const RowFilter& clauses, ColumnNumber column) {
   std::vector<Change> changes;
@@ -213,18 +264,6 @@ void add_columns(const Symptoms& symptoms, const Indices& members,
   }
 }
 
-std::map<ColumnNumber, Change> signs_of(const GroupRule& rule) {
-  std::map<ColumnNumber, Change> signs;
-  for (std::size_t k = 0; k < rule.columns.size(); ++k) signs[rule.columns[k]] = rule.changes[k];
-  return signs;
-}
-
-double mean_distance(std::span<const Symptom> cells, const Indices& members) {
-  double sum = 0;
-  for (const std::int32_t member : members) sum += cells[member].distance;
-  return sum / static_cast<double>(members.size());
-}
-
 }  // namespace
 
 std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
@@ -257,22 +296,11 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
     add_columns(symptoms, groups[k].members, flags, rule);
     if (rule.support == Support::beyond_chance && rule.clauses.size() == 1)
       rule.clauses[0] = widened(rule.clauses[0], trimmed[k].price, search, groups[k].members);
-    rule.matching = passing_any(rule.clauses, search.table(), groups[k].members);
+    if (rule.clauses.size() == 1) turn_ratios(rule.clauses[0], search, groups[k].members);
+    rule.clauses = with_lone_values_named(std::move(rule.clauses), search.table());
+    rule.matching = rows_passing_any(rule.clauses, search.table().views(), groups[k].members);
   });
   return rules;
-}
-
-bool is_variant(const Indices& members, const GroupRule& rule, const Indices& other_members,
-                const GroupRule& other, const ContrastTable& table, const Symptoms& symptoms) {
-  if (rule.support != Support::beyond_chance || other.support != rule.support ||
-      signs_of(rule) != signs_of(other))
-    return false;
-  const auto is_as_far = [&](ColumnNumber column) {
-    const std::span<const Symptom> cells = symptoms.in(column);
-    return std::abs(mean_distance(cells, members) - mean_distance(cells, other_members)) < 1;
-  };
-  return std::ranges::all_of(rule.columns, is_as_far) &&
-         10 * passing_any(other.clauses, table, members).size() >= 9 * members.size();
 }
 
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns) {

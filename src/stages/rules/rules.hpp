@@ -45,11 +45,6 @@ std::vector<GroupRule> find_rules(const Engine& engine, RuleSearch& search,
                                   const Symptoms& symptoms, std::span<const RuleRequest> groups,
                                   std::span<const ColumnNumber> flags, KnownRules& known);
 
-/// Whether the first group is more of the other: it passes that rule too, and the same columns set
-/// both apart, in the same way and about as far.
-bool is_variant(const Indices& members, const GroupRule& rule, const Indices& other_members,
-                const GroupRule& other, const ContrastTable& table, const Symptoms& symptoms);
-
 /// One condition on `columns` that nearly all outliers pass, and few ordinary rows. Empty if there
 /// is none.
 RowFilter find_headline(RuleSearch& search, std::span<const ColumnNumber> columns);

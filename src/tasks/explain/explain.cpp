@@ -44,11 +44,11 @@ void require_columns(const TableInfo& table, const UsableColumns& usable, const 
 TableSample sample_table(const Table& table, std::vector<RowNumber> rows, const Options& options,
                          const Context& context) {
   RowSample values = sample_rows(table, rows, options.seed, context);
-  auto [details, notes] = add_checked_details(table, rows, values, context);
+  auto [details, set_aside] = add_probed_details(table, rows, values, context);
   UsableColumns usable = usable_columns(values, table.info());
-  usable.notes.insert(usable.notes.end(), notes.begin(), notes.end());
   require_columns(table.info(), usable, options);
-  return {std::move(rows), std::move(details), std::move(values), std::move(usable)};
+  return {std::move(rows), std::move(details), std::move(values), std::move(usable),
+          std::move(set_aside)};
 }
 
 Findings search(const OrdinaryModel& model, const TableSample& sample, RowNumber table_rows,
@@ -95,9 +95,11 @@ Explanation explain(const Table& table, const Outliers& outliers, const Options&
       causes = find_causes(table, sample.values, findings.judged, context);
     }
     Episodes episodes = std::move(sample.episodes);
+    const SetAsideCells set_aside = std::move(sample.set_aside);
     explanation = assemble(info, outliers.rule, options, std::move(sample), std::move(findings),
                            std::move(causes));
     add_episodes(explanation, std::move(episodes));
+    add_set_aside_notes(explanation, table, set_aside, context);
     add_changes(explanation, table, outliers, context);
   });
   return explanation;

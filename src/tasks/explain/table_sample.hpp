@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "data/row_sample.hpp"
+#include "data/set_aside_source.hpp"
 #include "data/usable_columns.hpp"
 #include "stages/episodes/episodes.hpp"
 
@@ -14,6 +15,7 @@ struct TableSample {
   RowDetails details;
   RowSample values;
   UsableColumns usable;
+  SetAsideCells set_aside;
   std::vector<Flag> flags;  ///< Outliers::flags, of those among `rows`.
   Episodes episodes;
 };

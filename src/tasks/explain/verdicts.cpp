@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <utility>
+
+#include "stages/rules/kinship.hpp"
 
 namespace lpexplain {
 
@@ -57,15 +60,20 @@ std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots)
 }
 
 bool join_alike(Grouping& groups, std::span<const JudgedGroup> judged, const Contrast* contrast) {
-  const auto is_more_of = [&](const JudgedGroup& one, const JudgedGroup& other) {
-    if (one.clear == false || other.clear == false) return one.clear == other.clear;
-    return contrast != nullptr && is_variant(one.members, one.rule, other.members, other.rule,
-                                             contrast->table, contrast->symptoms);
+  std::optional<Kinship> kin;
+  if (contrast != nullptr) kin.emplace(judged, contrast->table, contrast->symptoms);
+  std::vector<std::optional<std::size_t>> overlaps(groups.count);
+  for (std::size_t k = 0; kin && k < groups.count; ++k) overlaps[k] = kin->overlap_of(k);
+  const auto is_more_of = [&](std::size_t one, std::size_t other) {
+    if (judged[one].clear == false || judged[other].clear == false)
+      return judged[one].clear == judged[other].clear;
+    return kin &&
+           (kin->is_variant(one, other) || kin->obeys_law_of(one, other) || overlaps[one] == other);
   };
   Indices joined = count_to(groups.count);
   for (std::size_t one = 0; one < groups.count; ++one) {
     for (std::size_t other = 0; other < groups.count; ++other) {
-      if (joined[one] == joined[other] || !is_more_of(judged[one], judged[other])) continue;
+      if (joined[one] == joined[other] || !is_more_of(one, other)) continue;
       const auto [kept, gone] = std::minmax({joined[one], joined[other]});
       std::ranges::replace(joined, gone, kept);
     }

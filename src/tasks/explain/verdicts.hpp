@@ -14,7 +14,7 @@ namespace lpexplain {
 std::vector<bool> add_verdicts(JudgedOutliers& judged, const JudgedPlots* plots);
 
 /// Joins the groups that a reader could not tell apart: those in which nothing stands out, and,
-/// given a `contrast`, variants of one rule. Returns whether any were joined.
+/// given a `contrast`, those that their rules show to be kin. Returns whether any were joined.
 bool join_alike(Grouping& groups, std::span<const JudgedGroup> judged, const Contrast* contrast);
 
 /// The order of the ids: clear groups first, then the largest.

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "base/number_text.hpp"
 #include "base/progress.hpp"
+#include "data/set_aside_check.hpp"
 #include "lpexplain/compare.hpp"
 #include "model/change/change_text.hpp"
 #include "stages/episodes/episode_groups.hpp"
@@ -129,11 +131,6 @@ void add_episodes(Explanation& explanation, Episodes episodes) {
     if (outlier.episode) ++votes(*outlier.episode, outlier.group);
   }
   explanation.episodes = std::move(episodes.list);
-  // That the time sets the outliers apart is no longer news.
-  const std::string about_time =
-      fmt::format("Column \"{}\" is skipped", explanation.table.time_column);
-  std::erase_if(explanation.table.notes,
-                [&](const Note& note) { return note.text.starts_with(about_time); });
 
   std::vector<std::vector<const Episode*>> of_groups(explanation.groups.size());
   std::vector<std::size_t> held(explanation.groups.size());
@@ -156,6 +153,24 @@ void add_episodes(Explanation& explanation, Episodes episodes) {
     if (outlier.episode && (!by_rule || outlier.reason.columns.empty()))
       tell_by_episode(outlier.reason, explanation.episodes[*outlier.episode]);
   }
+}
+
+void add_set_aside_notes(Explanation& explanation, const Table& table, const SetAsideCells& cells,
+                         const Context& context) {
+  std::vector<RowNumber> outliers;
+  std::vector<OpenGroup> groups(explanation.groups.size());
+  for (const Outlier& outlier : explanation.outliers) {
+    outliers.push_back(outlier.row);
+    groups[outlier.group].id = outlier.group + 1;
+    groups[outlier.group].rows.push_back(outlier.row);
+  }
+  std::erase_if(groups, [&](const OpenGroup& group) {
+    return group.rows.empty() || group.rows.size() == outliers.size() ||
+           has_sharp_rule(explanation.groups[group.id - 1]);
+  });
+  std::ranges::move(
+      set_aside_notes(table, cells, {outliers, groups, !explanation.episodes.empty()}, context),
+      std::back_inserter(explanation.table.notes));
 }
 
 void add_changes(Explanation& explanation, const Table& table, const Outliers& outliers,

@@ -81,6 +81,65 @@ TEST_F(Planted, AProductIsStatedAsOne) {
   EXPECT_EQ(rule_of(cause).text, "b × d ≥ 6000");
 }
 
+TEST_F(Planted, ASumIsStatedAsOne) {
+  const Cause cause = cause_of([](const PlantedRow& row) { return row.b + row.d >= 150; });
+  EXPECT_EQ(rule_of(cause).text, "b + d ≥ 150");
+}
+
+TEST_F(Planted, ADifferenceFromAFewSetPoints) {
+  const Cause cause = cause_of([](PlantedRow& row) {
+    row.a = std::array{-18, 4, 15}.at(static_cast<std::size_t>(row.a * 0.03));
+    row.b = row.a + row.b / 25;
+    return row.b - row.a >= 3.8;
+  });
+  EXPECT_EQ(rule_of(cause).text, "b − a ≥ 3.8");
+}
+
+TEST_F(Planted, ARatioOfAFewDoses) {
+  const Cause cause = cause_of([](PlantedRow& row) {
+    row.a = 100 * std::ceil(row.a / 20);
+    row.b += 30;
+    return row.a / row.b >= 7;
+  });
+  EXPECT_EQ(rule_of(cause).text, "a / b ≥ 7");
+}
+
+TEST_F(Planted, OneOfManyCodesIsNamedAndIsNoBand) {
+  const Cause cause = cause_of([](PlantedRow& row) {
+    row.a = 100 + std::floor(row.a / 2);
+    return row.a == 137;
+  });
+  EXPECT_EQ(rule_of(cause).text, "a is 137");
+}
+
+TEST_F(Planted, ACategoryOfVeryManyValuesIsNoSign) {
+  const Cause cause = cause_of([](PlantedRow& row) {
+    row.site = "lot " + std::to_string(static_cast<int>(row.chance * 900));
+    return row.c >= 97;
+  });
+  EXPECT_THAT(cause.columns, ElementsAre(c));
+}
+
+TEST_F(Planted, WhereTwoCausesMeetIsNoThirdUnlessTheyActTogether) {
+  const auto clear_groups = [](double alone, double where_both) {
+    const Explanation explanation = explain_law([&](const PlantedRow& row) {
+      const bool port = row.site == "port", high = row.a >= 80;
+      return row.chance < (port && high ? where_both : port || high ? alone : 0.005);
+    });
+    return std::ranges::count(explanation.groups, true, &Group::clear);
+  };
+  EXPECT_EQ(clear_groups(0.2, 0.36), 2);
+  EXPECT_EQ(clear_groups(0.12, 1), 3);
+}
+
+TEST_F(Planted, NoLooseHeadlineStandsAboveAnExactRule) {
+  const Explanation explanation = explain_law([](PlantedRow& row) {
+    if (row.chance < 0.9) row.site = "east";
+    return row.site != "east" && row.a >= 60;
+  });
+  EXPECT_EQ(explanation.headline, "");
+}
+
 TEST_F(Planted, ASetOfCategories) {
   const Explanation explanation =
       explain_law([](const PlantedRow& row) { return row.site == "port" || row.site == "east"; },
