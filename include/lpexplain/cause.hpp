@@ -26,6 +26,7 @@ struct Predicate {
     in,  ///< `column`, a category or numbers that are codes, is one of `values`.
     not_in,
     missing,  ///< `column`, of either type, has no value.
+    differs,  ///< The categories `column` and `other` have different values.
   };
 
   /// What a limit is set on.
@@ -43,6 +44,8 @@ struct Predicate {
   ColumnNumber other = 0;
   double slope = 0;
   std::vector<std::string> values;
+  /// It joins `other`, and may be the same: a trend takes their sum, and the rest their product.
+  std::optional<ColumnNumber> third;
 
   [[nodiscard]] bool has_limit() const { return test <= Test::at_most; }
   /// Whether the term is a trend other than a plain difference or sum.

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <functional>
 #include <iterator>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "base/pick.hpp"
@@ -18,6 +20,16 @@ auto with_test(const Predicate& predicate, const ColumnViews& views, Use use) {
     const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
     return use([sign, limit = sign * predicate.limit, term = TermValues(predicate, views)](
                    std::size_t row) { return sign * term(row) >= limit; });
+  }
+  if (predicate.test == Predicate::Test::differs) {
+    const CategoryCells &cells = *views.category(predicate.column),
+                        &other = *views.category(predicate.other);
+    const Indices same = codes_in(other, cells);
+    return use([&](std::size_t row) {
+      return cells.codes[row] != CategoryCells::missing &&
+             other.codes[row] != CategoryCells::missing &&
+             same[cells.codes[row]] != other.codes[row];
+    });
   }
   const bool wants_missing = predicate.test == Predicate::Test::missing;
   const bool wants_listed = predicate.test == Predicate::Test::in;
@@ -38,6 +50,16 @@ auto with_test(const Predicate& predicate, const ColumnViews& views, Use use) {
     return std::isnan(values[row]) ? wants_missing
                                    : !wants_missing && contains(codes, values[row]) == wants_listed;
   });
+}
+
+void add_columns(const Predicate& predicate, std::vector<ColumnNumber>& columns) {
+  const auto add = [&](ColumnNumber column) {
+    if (!contains(columns, column)) columns.push_back(column);
+  };
+  add(predicate.column);
+  if (predicate.term != Predicate::Term::column || predicate.test == Predicate::Test::differs)
+    add(predicate.other);
+  if (predicate.third) add(*predicate.third);
 }
 
 }  // namespace
@@ -73,16 +95,28 @@ ColumnCopies::ColumnCopies(const Matrix<double>& values, std::span<const Categor
 
 std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses) {
   std::vector<ColumnNumber> columns;
-  const auto add = [&](ColumnNumber column) {
-    if (!contains(columns, column)) columns.push_back(column);
-  };
   for (const Clause& clause : clauses) {
-    for (const Predicate& predicate : clause) {
-      add(predicate.column);
-      if (predicate.term != Predicate::Term::column) add(predicate.other);
-    }
+    for (const Predicate& predicate : clause) add_columns(predicate, columns);
   }
   return columns;
+}
+
+std::vector<ColumnNumber> columns_of(const Predicate& predicate) {
+  std::vector<ColumnNumber> columns;
+  add_columns(predicate, columns);
+  return columns;
+}
+
+Indices codes_in(const CategoryCells& other, const CategoryCells& cells) {
+  std::unordered_map<std::string_view, std::int32_t> known;
+  for (std::size_t k = 0; k < other.values.size(); ++k)
+    known.emplace(other.values[k], static_cast<std::int32_t>(k));
+  Indices codes(cells.values.size());
+  std::ranges::transform(cells.values, codes.begin(), [&](const std::string& value) {
+    const auto found = known.find(value);
+    return found != known.end() ? found->second : absent_code;
+  });
+  return codes;
 }
 
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views) {

@@ -23,8 +23,9 @@ using Quoter = std::string (*)(std::string_view);
 struct FilterLanguage {
   Quoter column, value;
   std::string_view at_least, at_most, minus, times, all, any;
-  std::string_view ratio, is_one, in, is_not_one, not_in, missing;
-  std::string_view as_text = "";
+  std::string_view ratio, is_one, in, is_not_one, not_in, missing, differs;
+  std::string_view as_text = "", number_as_text = "{0}";
+  std::string_view widen = "";  ///< Leads a product of three, which whole numbers could overflow.
   bool brackets_comparisons = false;
   std::string FilterColumn::*expression = nullptr;
 };
@@ -59,45 +60,54 @@ constexpr FilterLanguage in_words{.column = unquoted,
                                   .in = "{0} is one of {1}",
                                   .is_not_one = "{0} is not {1}",
                                   .not_in = "{0} is none of {1}",
-                                  .missing = "{0} is missing"};
+                                  .missing = "{0} is missing",
+                                  .differs = "{0} differs from {1}"};
 
 constexpr std::string_view pandas_in = "{0}{2}.isin([{1}])";
 constexpr std::string_view pandas_not_in = "{0}.notna() & ~{0}{2}.isin([{1}])";
 
-constexpr FilterLanguage in_pandas{.column = pandas_column,
-                                   .value = python_string,
-                                   .at_least = ">=",
-                                   .at_most = "<=",
-                                   .minus = "-",
-                                   .times = "*",
-                                   .all = " & ",
-                                   .any = " | ",
-                                   .ratio = "{0} / {1}.where({1} != 0)",
-                                   .is_one = pandas_in,
-                                   .in = pandas_in,
-                                   .is_not_one = pandas_not_in,
-                                   .not_in = pandas_not_in,
-                                   .missing = "{0}.isna()",
-                                   .as_text = R"(.astype("string"))",
-                                   .brackets_comparisons = true,
-                                   .expression = &FilterColumn::pandas};
+constexpr FilterLanguage in_pandas{
+    .column = pandas_column,
+    .value = python_string,
+    .at_least = ">=",
+    .at_most = "<=",
+    .minus = "-",
+    .times = "*",
+    .all = " & ",
+    .any = " | ",
+    .ratio = "{0} / {1}.where({1} != 0)",
+    .is_one = pandas_in,
+    .in = pandas_in,
+    .is_not_one = pandas_not_in,
+    .not_in = pandas_not_in,
+    .missing = "{0}.isna()",
+    .differs = "{0}.notna() & {1}.notna() & ({0} != {1})",
+    .as_text = R"(.astype("string"))",
+    .number_as_text = R"({0}.astype("string").str.removesuffix(".0"))",
+    .widen = "1.0 * ",
+    .brackets_comparisons = true,
+    .expression = &FilterColumn::pandas};
 
-constexpr FilterLanguage in_sql{.column = sql_column,
-                                .value = sql_string,
-                                .at_least = ">=",
-                                .at_most = "<=",
-                                .minus = "-",
-                                .times = "*",
-                                .all = " AND ",
-                                .any = " OR ",
-                                // Whole numbers would be divided without their fraction.
-                                .ratio = "1.0 * {0} / NULLIF({1}, 0)",
-                                .is_one = "{0} = {1}",
-                                .in = "{0} IN ({1})",
-                                .is_not_one = "{0} <> {1}",
-                                .not_in = "{0} NOT IN ({1})",
-                                .missing = "{0} IS NULL",
-                                .expression = &FilterColumn::sql};
+constexpr FilterLanguage in_sql{
+    .column = sql_column,
+    .value = sql_string,
+    .at_least = ">=",
+    .at_most = "<=",
+    .minus = "-",
+    .times = "*",
+    .all = " AND ",
+    .any = " OR ",
+    // Whole numbers would be divided without their fraction.
+    .ratio = "1.0 * {0} / NULLIF({1}, 0)",
+    .is_one = "{0} = {1}",
+    .in = "{0} IN ({1})",
+    .is_not_one = "{0} <> {1}",
+    .not_in = "{0} NOT IN ({1})",
+    .missing = "{0} IS NULL",
+    .differs = "{0} <> {1}",
+    .number_as_text = R"(REGEXP_REPLACE(CAST({0} AS TEXT), '\.0$', ''))",
+    .widen = "1.0 * ",
+    .expression = &FilterColumn::sql};
 
 /// Null if its name is all that `language` needs.
 const FilterColumn* special_column(ColumnNumber column, const TableInfo& table,
@@ -124,8 +134,26 @@ void sort_values(std::vector<std::string>& values) {
   });
 }
 
+std::string spell_three_columns(const Predicate& predicate, ColumnNumber third,
+                                const TableInfo& table, const FilterLanguage& language) {
+  const auto name = [&](ColumnNumber column) { return spell_column(column, table, language); };
+  if (predicate.term == Predicate::Term::trend) {
+    return fmt::format("{1} {0} {2} {0} {3}", predicate.slope > 0 ? language.minus : "+",
+                       name(predicate.column), name(predicate.other), name(third));
+  }
+  const bool is_square = third == predicate.other && language.expression == nullptr;
+  const std::string both =
+      is_square ? name(third) + "²"
+                : fmt::format("{} {} {}", name(predicate.other), language.times, name(third));
+  if (predicate.term == Predicate::Term::product)
+    return fmt::format("{}{} {} {}", language.widen, name(predicate.column), language.times, both);
+  return fmt::format(fmt::runtime(language.ratio), name(predicate.column),
+                     is_square ? both : fmt::format("({}{})", language.widen, both));
+}
+
 std::string spell_term(const Predicate& predicate, const TableInfo& table,
                        const FilterLanguage& language) {
+  if (predicate.third) return spell_three_columns(predicate, *predicate.third, table, language);
   std::string column = spell_column(predicate.column, table, language);
   if (predicate.term == Predicate::Term::column) {
     const std::string& name = table.name_of(predicate.column);
@@ -146,9 +174,27 @@ std::string spell_term(const Predicate& predicate, const TableInfo& table,
              : fmt::format(fmt::runtime(language.ratio), column, other);
 }
 
+std::string spell_difference(const Predicate& predicate, const TableInfo& table,
+                             const FilterLanguage& language) {
+  const auto holds_numbers = [&](ColumnNumber column) {
+    const FilterColumn* const special = special_column(column, table, language);
+    return special != nullptr && !special->quotes_values;
+  };
+  const bool mixed = holds_numbers(predicate.column) != holds_numbers(predicate.other);
+  const auto cells = [&](ColumnNumber column) {
+    std::string text = spell_column(column, table, language);
+    if (special_column(column, table, language) == nullptr) return text.append(language.as_text);
+    return mixed && holds_numbers(column) ? fmt::format(fmt::runtime(language.number_as_text), text)
+                                          : text;
+  };
+  return fmt::format(fmt::runtime(language.differs), cells(predicate.column),
+                     cells(predicate.other));
+}
+
 std::string spell(const Predicate& predicate, const TableInfo& table,
                   const FilterLanguage& language) {
   using enum Predicate::Test;
+  if (predicate.test == differs) return spell_difference(predicate, table, language);
   const std::string term = spell_term(predicate, table, language);
   if (predicate.has_limit()) {
     return fmt::format("{} {} {}", term,

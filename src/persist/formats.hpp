@@ -14,10 +14,10 @@ struct SavedFormat {
 
 // JSON, with a checksum.
 inline constexpr SavedFormat classifier_format{"lpexplain-bayes", 2, "lpexplain bayes train"};
-inline constexpr SavedFormat model_format{"lpexplain-model", 2, "lpexplain explain --model"};
+inline constexpr SavedFormat model_format{"lpexplain-model", 3, "lpexplain explain --model"};
 
 // CBOR, for pickles.
-inline constexpr SavedFormat explanation_format{"lpexplain-saved-explanation", 2,
+inline constexpr SavedFormat explanation_format{"lpexplain-saved-explanation", 3,
                                                 "save_explanation"};
 inline constexpr SavedFormat detector_format{"lpexplain-saved-detector", 1, "save_detector"};
 

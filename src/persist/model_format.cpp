@@ -49,15 +49,15 @@ Matrix<double> read_columns(const ModelJson& columns, std::size_t count, std::si
 }
 
 // In the order of the enumerators.
-constexpr std::array<std::string_view, 5> saved_tests{"at_least", "at_most", "in", "not_in",
-                                                      "missing"};
+constexpr std::array<std::string_view, 6> saved_tests{"at_least", "at_most", "in",
+                                                      "not_in",   "missing", "differs"};
 constexpr std::array<std::string_view, 4> saved_terms{"column", "trend", "product", "ratio"};
 
 ModelJson saved_rule(const RowFilter& rule) {
   ModelJson clauses = ModelJson::array();
   for (const Clause& clause : rule) {
     ModelJson& predicates = clauses.emplace_back(ModelJson::array());
-    for (const auto& [column, test, limit, term, other, slope, values] : clause) {
+    for (const auto& [column, test, limit, term, other, slope, values, third] : clause) {
       predicates.push_back({{"column", column},
                             {"test", saved_tests.at(static_cast<std::size_t>(test))},
                             {"limit", limit},
@@ -65,6 +65,7 @@ ModelJson saved_rule(const RowFilter& rule) {
                             {"other", other},
                             {"slope", slope},
                             {"values", values}});
+      if (third) predicates.back()["third"] = *third;
     }
   }
   return clauses;
@@ -87,6 +88,7 @@ RowFilter read_rule(const ModelJson& clauses) {
                         saved.at("limit"),
                         read_choice<Predicate::Term>(saved_terms, saved.at("term")),
                         model_count(saved.at("other")), saved.at("slope"), saved.at("values")});
+      if (saved.contains("third")) clause.back().third = model_count(saved["third"]);
     }
   }
   return rule;

@@ -19,7 +19,8 @@ LPX_FIELDS(Note, level, text)
 LPX_FIELDS(MissingCode, value, real_in)
 LPX_FIELDS(TableFile, name, path, first_row)
 LPX_FIELDS(TableInfo, rows, features, skipped_columns, id_column, time_column, notes, categories,
-           described_column, files, series_column, time_kind, times_rise, missing_codes, empty_rows)
+           described_column, files, series_column, time_kind, times_rise, missing_codes, empty_rows,
+           date_features)
 LPX_FIELDS(RowLabel, id, line, time)
 LPX_FIELDS(ScoreOptions, trees, sample, top_pairs)
 LPX_FIELDS(EmbedOptions, dimensions, walks, walk_length, window, negatives, steps, p, q)

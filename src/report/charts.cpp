@@ -93,7 +93,7 @@ std::string draw_threads(std::span<const std::vector<Spot>> threads) {
 }  // namespace
 
 Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Region& rule,
-                         const Axis& axis, ColumnNumber column, const TableInfo& table) {
+                         const Axis& axis, const View& view, const TableInfo& table) {
   constexpr double panel = 0.42, upper = 0.5;
   const Track track{canvas::left, canvas::right};
   std::vector<Tick> ticks;
@@ -110,12 +110,14 @@ Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Regi
 
   LabelSpace labels({});
   const RuleDrawing limits = draw_rule(rule, labels);
-  return {limits.shade + draw_column_axis(axis, Side::horizontal, table.name_of(column), false) +
+  return {limits.shade + draw_column_axis(axis, Side::horizontal, view.name(table), false) +
           draw_axis(Side::vertical, ticks, "share of rows") +
           fmt::format(R"(<path class="spine" d="M{} {}H{}"/>)", track.left, canvas::y_at(upper),
                       track.right) +
           bars + limits.lines + labels.drawing() +
-          strip_for_marks(column, axis, track, canvas::top, canvas::bottom)};
+          (view.derived
+               ? ""
+               : strip_for_marks(view.columns[0], axis, track, canvas::top, canvas::bottom))};
 }
 
 Chart draw_bars(std::span<const Picture::Bar> bars, std::string_view name) {

@@ -17,6 +17,8 @@ Json predicate_json(const TableInfo& table, const Predicate& predicate) {
   using Term = Predicate::Term;
   const std::string& name = table.name_of(predicate.column);
   if (predicate.test == Test::missing) return {{"missing", name}};
+  if (predicate.test == Test::differs)
+    return {{"differ", Json::array({name, table.name_of(predicate.other)})}};
   if (!predicate.has_limit()) {
     Json values = Json::array();
     for (const std::string& value : predicate.values)
@@ -24,14 +26,21 @@ Json predicate_json(const TableInfo& table, const Predicate& predicate) {
     return {{"category", name}, {predicate.test == Test::in ? "in" : "not_in", values}};
   }
   Json entry;
-  if (predicate.term == Term::product || predicate.term == Term::ratio) {
+  if (predicate.third) {
+    const bool is_sum = predicate.term == Term::trend;
+    const char* const up = is_sum ? "add" : "multiply";
+    const char* const down = is_sum ? "subtract" : "divide";
+    entry = {{up, Json::array({name})}, {down, Json::array()}};
+    for (const ColumnNumber column : {predicate.other, *predicate.third})
+      entry[predicate.slope > 0 || predicate.term == Term::ratio ? down : up].push_back(
+          table.name_of(column));
+  } else if (predicate.term == Term::product || predicate.term == Term::ratio) {
     entry[predicate.term == Term::product ? "product" : "ratio"] =
         Json::array({name, table.name_of(predicate.other)});
   } else {
     entry["feature"] = name;
-  }
-  if (predicate.term == Term::trend) {
-    entry["minus"] = {{"slope", predicate.slope}, {"feature", table.name_of(predicate.other)}};
+    if (predicate.term == Term::trend)
+      entry["minus"] = {{"slope", predicate.slope}, {"feature", table.name_of(predicate.other)}};
   }
   entry[predicate.test == Test::at_least ? "at_least" : "at_most"] = predicate.limit;
   return entry;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/number_text.hpp"
+#include "data/predicate.hpp"
 #include "runtime/random.hpp"
 
 namespace lpexplain {
@@ -12,6 +14,24 @@ std::vector<double> column_of(const Matrix<double>& values, std::size_t column) 
   std::vector<double> cells(values.rows());
   for (std::size_t row = 0; row < values.rows(); ++row) cells[row] = values(row, column);
   return cells;
+}
+
+std::vector<double> values_along(const View& view, const Matrix<double>& rows) {
+  std::vector<double> values = column_of(rows, view.columns[0]);
+  if (!view.derived) return values;
+  // Where a law holds exactly, what is left is the noise of rounding, which must not set the scale.
+  constexpr int digits = 10;
+  constexpr double noise = 1e-10;
+  const ColumnCopies columns(rows, {}, view.columns);
+  const TermValues term(*view.derived, columns.views());
+  const bool cancels = view.derived->term == Predicate::Term::trend;
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const double value = term(row);
+    values[row] = cancels && std::abs(value) < noise * std::abs(values[row])
+                      ? 0
+                      : round_to_digits(value, digits);
+  }
+  return values;
 }
 
 std::vector<float> place_values(const Axis& axis, std::span<const double> values,
@@ -55,13 +75,15 @@ const ColumnLayout& Layout::operator[](ColumnNumber column) {
                               column_of(data_.values, column), std::move(edge)));
 }
 
-ColumnLayout Layout::within(ColumnNumber column, const Scope& scope) const {
-  std::vector<double> ordinary(scope.ordinary.size(), NAN), outliers(scope.outliers.size(), NAN);
+ColumnLayout Layout::within(const View& view, const Scope& scope) const {
+  std::vector<double> ordinary = values_along(view, data_.ordinary),
+                      outliers(scope.outliers.size(), NAN);
   for (std::size_t row = 0; row < ordinary.size(); ++row) {
-    if (scope.ordinary[row] != 0) ordinary[row] = data_.ordinary(row, column);
+    if (scope.ordinary[row] == 0) ordinary[row] = NAN;
   }
-  for (const std::size_t row : scope.members) outliers[row] = data_.values(row, column);
-  return lay_out(column, std::move(ordinary), std::move(outliers));
+  const std::vector<double> all = values_along(view, data_.values);
+  for (const std::size_t row : scope.members) outliers[row] = all[row];
+  return lay_out(view.columns[0], std::move(ordinary), std::move(outliers));
 }
 
 std::string Layout::draw_axis_of(ColumnNumber column, Side side) {

@@ -32,8 +32,9 @@ class Layout {
 
   const ColumnLayout& operator[](ColumnNumber column);
 
-  /// With a range of its own, for just the members and the ordinary rows of `scope`.
-  [[nodiscard]] ColumnLayout within(ColumnNumber column, const Scope& scope) const;
+  /// The one axis of `view`, with a range of its own: for just the members and the ordinary rows of
+  /// `scope`.
+  [[nodiscard]] ColumnLayout within(const View& view, const Scope& scope) const;
 
   std::string draw_axis_of(ColumnNumber column, Side side);
 

@@ -211,14 +211,13 @@ DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const 
 }
 
 Chart Plotter::draw_chart(const Section& section, const View& view, const Scope& scope) {
-  const ColumnNumber column = view.columns[0];
   if (view.kind == Picture::Kind::profile)
     return draw_profile(profile_lines(data_, section, view, scope, layout_), layout_);
   if (view.kind == Picture::Kind::bars)
-    return draw_bars(count_bars(data_, section, view, scope), data_.table.name_of(column));
-  const ColumnLayout own = layout_.within(column, scope);
+    return draw_bars(count_bars(data_, section, view, scope), view.name(data_.table));
+  const ColumnLayout own = layout_.within(view, scope);
   const Picture::Region rule = trace_rule(section.cause, view, data_.table, own.axis, own.axis);
-  return draw_distributions(count_bins(own, scope, rule), rule, own.axis, column, data_.table);
+  return draw_distributions(count_bins(own, scope, rule), rule, own.axis, view, data_.table);
 }
 
 DrawnPlot Plotter::draw(const Section& section, const View& view, const Scope& scope) {
@@ -231,8 +230,8 @@ DrawnPlot Plotter::draw(const Section& section, const View& view, const Scope& s
     if (view.kind != Picture::Kind::distributions) return plot;
   }
   const auto lost = std::ranges::count_if(scope.members, [&](std::size_t row) {
-    return std::isnan(data_.values(row, view.columns.front())) ||
-           std::isnan(data_.values(row, view.columns.back()));
+    return std::ranges::any_of(
+        view.columns, [&](ColumnNumber column) { return std::isnan(data_.values(row, column)); });
   });
   if (lost > 0) {
     plot.caveat = fmt::format("{} of the group's {} cannot be drawn here: a value is missing.",

@@ -82,8 +82,8 @@ class ClauseTracer {
   ClauseTracer(Clause clause, const View& view, std::size_t features, const Axis& x, const Axis& y)
       : clause_(std::move(clause)),
         x_(view.columns.front(), x, clause_),
-        y_(view.columns.back(), y, clause_),
-        flat_(view.columns.size() == 1) {
+        y_(view.derived ? view.columns.front() : view.columns.back(), y, clause_),
+        flat_(x_.column == y_.column) {
     views_.numbers.resize(features);
   }
 
@@ -249,6 +249,10 @@ Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo
         (view.shows(predicate) ? seen : unseen).push_back(predicate);
     }
     if (seen.empty()) continue;
+    // A derived axis takes the place of its first column.
+    for (Predicate& predicate : seen) {
+      if (view.derived) predicate = {predicate.column, predicate.test, predicate.limit};
+    }
     ClauseTracer tracer(seen, view, table.features.size(), x, y);
     const std::vector<Outline> areas = tracer.areas(), edges = edges_of(areas);
     if (unseen.empty()) region.areas.insert(region.areas.end(), areas.begin(), areas.end());

@@ -68,13 +68,13 @@ Picture picture_of(const PlotData& data, Layout& layout, std::size_t group, cons
     return picture;
   }
   if (view.kind == Picture::Kind::bars) {
-    picture.x.feature = data.table.name_of(column);
+    picture.x.feature = view.name(data.table);
     picture.bars = count_bars(data, section, view, scope);
     return picture;
   }
   if (view.kind == Picture::Kind::distributions) {
-    const ColumnLayout own = layout.within(column, scope);
-    picture.x = scatter_axis(data.table.name_of(column), own);
+    const ColumnLayout own = layout.within(view, scope);
+    picture.x = scatter_axis(view.name(data.table), own);
     picture.rule = trace_rule(section.cause, view, data.table, own.axis, own.axis);
     picture.bins = count_bins(own, scope, picture.rule);
     return picture;

@@ -104,6 +104,20 @@ Tallies tally_values(const PlotData& data, const Cause& cause, ColumnNumber colu
   return tally_category(data.categories[k], data.ordinary_categories[k], scope);
 }
 
+/// For two categories: the rows in which they differ, and all others.
+std::vector<Picture::Bar> bars_of_difference(const PlotData& data, const Section& section,
+                                             const View& view, const Scope& scope) {
+  View differing = view;
+  differing.given.push_back(*view.derived);
+  const Tally all = all_in(scope), part = all_in(Scope(data, section, differing));
+  std::vector bars{
+      bar_of("differ", part, all),
+      bar_of("do not", {all.members - part.members, all.ordinary - part.ordinary}, all)};
+  bars[0].in_rule = std::ranges::any_of(section.cause.rule->clauses,
+                                        [&](const Clause& clause) { return view.settles(clause); });
+  return bars;
+}
+
 /// Whether every row of the view that has `value` meets the rule.
 bool rule_takes(const Rule& rule, const View& view, const std::optional<std::string>& value) {
   const CategoryCells cell{{value.value_or("")}, {value ? 0 : CategoryCells::missing}};
@@ -182,6 +196,7 @@ std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& sc
 
 std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
                                      const Scope& scope) {
+  if (view.derived) return bars_of_difference(data, section, view, scope);
   const Tallies tallies = tally_values(data, section.cause, view.columns[0], scope);
   const Tally all = all_in(scope);
   const std::vector<Value> values = ranked(tallies, [&](const Value& value) {

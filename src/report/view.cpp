@@ -4,6 +4,7 @@
 
 #include "base/lists.hpp"
 #include "data/predicate.hpp"
+#include "data/rule_text.hpp"
 
 namespace lpexplain {
 namespace {
@@ -25,6 +26,10 @@ bool leads_with_two_measures(const Cause& cause, const TableInfo& table) {
          is_measured(cause, table, cause.columns[1]);
 }
 
+bool is_derived(const Predicate& predicate) {
+  return predicate.third || predicate.test == Predicate::Test::differs;
+}
+
 /// The columns that `clauses` set a limit on, the leading ones first.
 std::vector<ColumnNumber> limited_columns(std::span<const Clause> clauses, const Cause& cause) {
   std::vector<ColumnNumber> columns;
@@ -42,6 +47,11 @@ std::vector<ColumnNumber> limited_columns(std::span<const Clause> clauses, const
 /// The first clause covers most rows, so it chooses the columns.
 View axes_of_rule(const RowFilter& clauses, const Cause& cause) {
   for (const Predicate& predicate : clauses[0]) {
+    if (is_derived(predicate)) {
+      return {.kind = predicate.has_limit() ? Picture::Kind::distributions : Picture::Kind::bars,
+              .columns = columns_of(predicate),
+              .derived = predicate};
+    }
     if (predicate.term != Predicate::Term::column)
       return scatter_of(predicate.column, predicate.other);
   }
@@ -94,7 +104,15 @@ std::vector<View> views_without_rule(const Cause& cause, const TableInfo& table)
 
 }  // namespace
 
+std::string View::name(const TableInfo& table) const {
+  if (!derived) return table.name_of(columns[0]);
+  return derived->has_limit() ? spell_term(*derived, table)
+                              : table.name_of(columns[0]) + " and " + table.name_of(columns[1]);
+}
+
 bool View::shows(const Predicate& predicate) const {
+  if (derived || is_derived(predicate))
+    return derived && is_derived(predicate) && same_term(*derived, predicate);
   return contains(columns, predicate.column) &&
          (predicate.term == Predicate::Term::column || contains(columns, predicate.other));
 }

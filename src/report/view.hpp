@@ -1,6 +1,8 @@
 // Which picture a cause calls for. The page, the SVG files and Python all follow this choice.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "lpexplain/scatter.hpp"
@@ -12,10 +14,15 @@ struct View {
   Picture::Kind kind = Picture::Kind::scatter;
   std::vector<ColumnNumber> columns;  ///< Of a scatter plot: across, then up.
   Clause given;                       ///< Only the rows that pass it are drawn.
+  /// A condition that no plot of its columns would show. The one axis is then its term, or its bars
+  /// its outcome.
+  std::optional<Predicate> derived;
 
   static View of(ColumnPair pair) { return {Picture::Kind::scatter, {pair.first, pair.second}}; }
 
   [[nodiscard]] ColumnPair pair() const { return {columns[0], columns[1]}; }
+  /// Of the first axis.
+  [[nodiscard]] std::string name(const TableInfo& table) const;
   /// Whether a row's place in the picture tells if it passes.
   [[nodiscard]] bool shows(const Predicate& predicate) const;
   /// Whether it shows or is given all of `clause`.

@@ -194,7 +194,7 @@ std::string pair_phrase(const TableInfo& table, ColumnPair pair) {
 std::string view_phrase(const TableInfo& table, const View& view) {
   if (view.kind == Picture::Kind::scatter) return pair_phrase(table, view.pair());
   if (view.kind == Picture::Kind::profile) return "the columns that set it apart";
-  return table.name_of(view.columns[0]) + " in the group and in the ordinary rows";
+  return view.name(table) + " in the group and in the ordinary rows";
 }
 
 std::string row_phrase(const TableInfo& table, const Outlier& outlier) {

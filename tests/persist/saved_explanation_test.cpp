@@ -118,6 +118,18 @@ TEST(SavedExplanation, IsUpgradedOnlyOnce) {
   EXPECT_EQ(save_explanation(second.explanation, second.edge), bytes);
 }
 
+TEST(SavedExplanation, Version2LacksOnlyThirdColumnsAndDates) {
+  const Explanation saved = load_explanation(kept_explanation()).explanation;
+  nlohmann::json fields = nlohmann::json::from_cbor(save_explanation(saved));
+  fields["version"] = 2;
+  EXPECT_EQ(fields["explanation"]["table"].erase("date_features"), 1);
+  EXPECT_EQ(fields["explanation"]["groups"][0]["reason"]["rule"]["clauses"][0][0].erase("third"),
+            1);
+  std::string bytes;
+  nlohmann::json::to_cbor(fields, bytes);
+  EXPECT_EQ(save_explanation(load_explanation(bytes).explanation), save_explanation(saved));
+}
+
 TEST(SavedExplanation, KeepsEveryKindOfPredicateAndWhatTheReportsNeed) {
   Explanation saved = explain_two_faults(200, {.score = {.trees = 20}, .other_lambdas = {1}});
   saved.table.categories = {"site"};

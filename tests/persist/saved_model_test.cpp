@@ -13,7 +13,7 @@ namespace lpexplain::test {
 namespace {
 
 /// Saved by the release that wrote that version, through keep_model.py.
-std::string kept_model(int version = 2, const std::string& part = "") {
+std::string kept_model(int version = 3, const std::string& part = "") {
   return read_file(source_path("tests/persist/model_v" + std::to_string(version) + part + ".json"));
 }
 
@@ -22,7 +22,7 @@ auto assigning_with(const std::string& text) {
 }
 
 TEST(SavedModel, EveryVersionStillFilesRowsAsItDid) {
-  for (const int version : {1, 2}) {
+  for (const int version : {1, 2, 3}) {
     const ExplanationModel model = ExplanationModel::from_json(kept_model(version));
     EXPECT_THAT(model.missing.added, testing::ElementsAre("-99"));
     EXPECT_EQ(ExplanationModel::from_json(model.to_json()).to_json(), model.to_json());
@@ -57,7 +57,7 @@ TEST(SavedModel, RefusesDamageOtherFormatsAndLaterVersions) {
   ModelJson file = ModelJson::parse(kept_model());
   file["model"]["ordinary_values"][2][7] = 0.123;
   EXPECT_THAT(assigning_with(file.dump()), is_refused_with("checksum"));
-  file["version"] = 3;
+  file["version"] = 4;
   EXPECT_THAT(assigning_with(file.dump()), is_refused_with("later release"));
   EXPECT_THAT(assigning_with(kept_model().substr(0, 2000)), is_refused_with("damaged"));
   EXPECT_THAT(assigning_with(NaiveBayes({{"x"}}).to_json()), is_refused_with("explain --model"));
@@ -69,6 +69,8 @@ TEST(SavedModel, RefusesNonsenseUnderAGoodChecksum) {
            {"/seed", "-1"},
            {"/groups/0/rule/0/0/column", 5},
            {"/groups/0/rule/0/0/other", 5},
+           {"/groups/0/rule/0/0/third", 5},
+           {"/groups/0/rule/0/0/test", "differs"},
            {"/groups/0/rule/0/0/test", "near"},
            {"/groups/0/columns/0", 5},
            {"/categories", {"site"}},
@@ -79,7 +81,7 @@ TEST(SavedModel, RefusesNonsenseUnderAGoodChecksum) {
            {"/groups/0/plots/0/members/0/0", nullptr},
        }) {
     ModelJson model = ModelJson::parse(kept_model())["model"];
-    model.at(ModelJson::json_pointer(path)) = value;
+    model[ModelJson::json_pointer(path)] = value;
     EXPECT_THROW(assigning_with(seal_model(model_format, model))(), InputError) << path;
   }
 }

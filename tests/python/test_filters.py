@@ -221,6 +221,34 @@ def test_filters_on_two_columns_neither_overflow_nor_round(law, dtype):
     check_filters(result, frame, odd)
 
 
+@pytest.mark.parametrize("dtype", ["int32", "int64", "float32", "Int64"])
+@pytest.mark.parametrize("law", ["−", "×", "/", "²"])
+def test_filters_on_three_columns_neither_overflow_nor_round(law, dtype):
+    a, b, c = np.random.default_rng(0).integers(1e6, 4e6, (3, 4000)).astype(float)
+    term = {"−": a - b - c, "×": a * b * c, "/": a / (b * c), "²": a * b * b}[law]
+    odd = term > np.quantile(term, 0.95)
+    frame = pd.DataFrame({"a": a, "b": b, "c": c}).astype(dtype)
+    result = explained(frame, odd)
+    ((condition,),) = result.groups[0].rule["any_of"]
+    assert {"add", "multiply"} & set(condition) and law in result.groups[0].rule["text"]
+    check_filters(result, frame, odd)
+
+
+@pytest.mark.parametrize(
+    "dtypes", [("str", "category"), ("category", "category"), ("Int64", "float"), ("float", "str")]
+)
+def test_filters_compare_two_categories_by_value_and_pass_no_gap(dtypes):
+    random = np.random.default_rng(0)
+    odd = np.arange(2000) < 80
+    home = random.integers(10, 30, len(odd))
+    cells = {"home": home, "away": np.where(odd, np.roll(home, 1), home)}
+    frame = pd.DataFrame(cells).astype(dict(zip(cells, dtypes, strict=True)))
+    frame.loc[100:140, "away"] = None
+    result = explained(frame, odd, category=list(cells))
+    assert result.groups[0].rule["text"] == "away differs from home"
+    check_filters(result, frame, odd)
+
+
 @pytest.mark.parametrize("header", ["x,x,heat", "x,,heat", "x, x,heat"])
 def test_filters_use_the_names_that_pandas_makes_up(simple, header, tmp_path):
     frame, odd = simple

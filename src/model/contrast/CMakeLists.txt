@@ -4,6 +4,9 @@ lpexplain_sources(lpexplain
   contrast_table.cpp
   limit.cpp
   reach.cpp
+  relations.cpp
   rule_search.cpp
+  sloped_limit.cpp
   symptoms.cpp
-  terms.cpp)
+  terms.cpp
+  three_columns.cpp)

@@ -37,9 +37,10 @@ struct Sketch {
 
 Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Contest& contest) {
   Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
-               term.shape.term != Predicate::Term::column ? words_of_two_columns
-               : term.values.empty()                      ? 1
-                                                          : words_of_limit_on_codes}};
+               term.shape.third                             ? words_of_three_columns
+               : term.shape.term != Predicate::Term::column ? words_of_two_columns
+               : term.values.empty()                        ? 1
+                                                            : words_of_limit_on_codes}};
   best.condition.predicate.test = test;
   RowCounts passing;
   std::size_t last = 0, before_last = 0, steps_since = 0;
@@ -112,6 +113,10 @@ std::vector<Condition> ConditionFinder::best(const RowLists& rows, const BinnedR
   for (std::size_t k = 0; k < usable.size(); ++k) {
     const Term& term = terms[usable[k]];
     const Histogram bins{binned.members.row(k), binned.ordinary.row(k)};
+    if (term.shape.test == Test::differs) {
+      add({{term.shape, term.price + std::log(2), words_of_two_columns, bins[passing_bin]}});
+      continue;
+    }
     if (term.ordered) {
       for (const Test test : {Test::at_least, Test::at_most})
         add(best_limit(term, test, bins, contest));

@@ -16,6 +16,9 @@ struct Condition {
   RowCounts passing;  ///< Of the rows that it was chosen for.
 };
 
+/// For the reader, a fitted slope is as much as a third column.
+inline constexpr double words_of_three_columns = 3.2;
+
 enum class Limits : std::uint8_t {
   at_cuts,  ///< As the bins have them, which takes no look at the ordinary rows.
   exact,

@@ -6,6 +6,9 @@
 #include <tuple>
 #include <utility>
 
+#include "model/contrast/sloped_limit.hpp"
+#include "model/contrast/three_columns.hpp"
+
 namespace lpexplain {
 namespace {
 
@@ -29,7 +32,8 @@ struct Draft {
   [[nodiscard]] bool resembles(const Draft& other) const {
     const auto shape = [](const Condition& condition) {
       const Predicate& predicate = condition.predicate;
-      return std::tuple(predicate.column, predicate.test, predicate.term, predicate.other);
+      return std::tuple(predicate.column, predicate.test, predicate.term, predicate.other,
+                        predicate.third);
     };
     return std::ranges::is_permutation(conditions, other.conditions, {}, shape, shape);
   }
@@ -64,7 +68,7 @@ class BeamSearch {
         break;
       std::erase_if(beam, [&](const Draft& draft) { return ceiling(draft) <= best.worth; });
     }
-    return refitted(std::move(best));
+    return sharpened(refitted(std::move(best)));
   }
 
  private:
@@ -161,6 +165,46 @@ class BeamSearch {
     return best;
   }
 
+  /// Where a clause of two or three numbers lets in ordinary rows, it may be the rough outline of a
+  /// law that no term has. Such a law must lose no members and most of those rows, or else it would
+  /// rather bridge two causes.
+  [[nodiscard]] Draft sharpened(Draft rough) const {
+    constexpr std::size_t fewest_members = 20;
+    const auto [members, faults] = rough.rows.counts();
+    if (members < fewest_members || 20 * faults < members) return rough;
+    const ContrastTable& table = finder_.table;
+    Draft rest{rough.conditions};
+    Clause of_numbers;
+    std::erase_if(rest.conditions, [&](const Condition& each) {
+      const Predicate& predicate = each.predicate;
+      const bool replaced = table.views().category(predicate.column) == nullptr &&
+                            (predicate.has_limit() || predicate.test == Predicate::Test::in);
+      if (replaced) of_numbers.push_back(predicate);
+      return replaced;
+    });
+    const std::vector<ColumnNumber> columns = sorted_distinct(columns_in({&of_numbers, 1}));
+    if (columns.size() < 2 || columns.size() > 3 ||
+        std::ranges::none_of(of_numbers, &Predicate::has_limit))
+      return rough;
+
+    const RowLists rows = rows_.passing(rest.found().clause(), table.views());
+    const Indices seeds = rough.rows.members;
+    const std::size_t most_faults = faults / 4;
+    std::vector laws{fit_three_columns(table, columns, rows, seeds, most_faults, contest_)};
+    if (columns.size() == 2)
+      laws.push_back(fit_sloped_limit(table, {columns[0], columns[1]}, rows, seeds, contest_));
+    Draft best = std::move(rough);
+    for (const std::optional<Condition>& law : laws) {
+      if (!law || law->passing.members < seeds.size() || law->passing.ordinary > most_faults)
+        continue;
+      Draft rival{rest.conditions};
+      rival.conditions.push_back(*law);
+      rival.rows = passing_last(rival, rows);
+      if (plain_worth(rival) > plain_worth(best)) best = refitted(std::move(rival));
+    }
+    return best;
+  }
+
   ConditionFinder finder_;
   const RowLists& rows_;
   const Contest& contest_;
@@ -229,7 +273,8 @@ std::vector<ColumnNumber> RuleSearch::leading_columns(const Indices& members,
 Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumber> columns,
                               std::span<const ColumnNumber> hints) {
   std::vector<ColumnNumber> leading = leading_columns(members, columns, hints);
-  Indices terms = terms_.of_columns(leading);
+  Indices terms = terms_.of_relations(columns);
+  std::ranges::copy(terms_.of_columns(leading), std::back_inserter(terms));
 
   std::erase_if(leading, [&](ColumnNumber column) {
     return !terms_.is_amount(column) && !terms_.is_setting(column);

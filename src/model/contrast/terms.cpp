@@ -9,6 +9,8 @@
 #include "base/number_text.hpp"
 #include "base/radix_sort.hpp"
 #include "model/column_scale.hpp"
+#include "model/contrast/covariance.hpp"
+#include "model/contrast/relations.hpp"
 
 namespace lpexplain {
 namespace {
@@ -104,45 +106,37 @@ void lay_out(const ContrastTable& table, const CategoryCells& cells, Term& term,
   }
 }
 
-/// Sums of squares and products about the means, over some ordinary rows that have both values.
-struct Covariance {
-  double xx = 0, xy = 0, yy = 0;
-
-  Covariance(const ContrastTable& table, ColumnPair pair, std::size_t most_rows) {
-    const auto ordinary = [&](ColumnNumber column) {
-      return table.views().numbers[column].subspan(table.outliers(),
-                                                   std::min(table.ordinary(), most_rows));
-    };
-    const std::span<const double> x = ordinary(pair.first), y = ordinary(pair.second);
-    double rows = 0, sum_x = 0, sum_y = 0, origin_x = 0, origin_y = 0;
-    for (std::size_t row = 0; row < x.size(); ++row) {
-      if (std::isnan(x[row] + y[row])) continue;
-      if (rows++ == 0) std::tie(origin_x, origin_y) = std::pair(x[row], y[row]);
-      const double across = x[row] - origin_x, up = y[row] - origin_y;
-      sum_x += across;
-      sum_y += up;
-      xx += across * across;
-      xy += across * up;
-      yy += up * up;
-    }
-    xx -= sum_x * sum_x / rows;
-    xy -= sum_x * sum_y / rows;
-    yy -= sum_y * sum_y / rows;
-  }
-
-  /// The share of y's variance that a line on x explains. NaN if either is constant.
-  [[nodiscard]] double explained() const { return (xy / xx) * (xy / yy); }
-};
+/// The rows that pass a test with no limit lie in the bin `passing_bin`.
+void lay_out_test(const ContrastTable& table, Term& term, float* values, float* cuts) {
+  const Clause clause{term.shape};
+  std::ranges::copy(match_rows({&clause, 1}, table.views()), values);
+  cuts[0] = 1;
+  term.ordered = false;
+}
 
 }  // namespace
 
 Terms::Terms(const Engine& engine, const ContrastTable& table) : engine_(engine), table_(table) {
   constexpr std::size_t forms_of_a_pair = 5;
   const std::size_t columns = table.columns().size();
-  const std::size_t room = std::min(most_of_columns, columns) +
+  // The ordinary rows alone propose a relation, so it costs no more than a column.
+  std::vector<Term> relations;
+  for (Predicate& shape : usual_relations(table))
+    relations.push_back({std::move(shape), std::log(static_cast<double>(columns))});
+  const std::size_t room = relations.size() + std::min(most_of_columns, columns) +
                            std::min(most_of_pairs, forms_of_a_pair * columns * columns / 2);
   bins_ = engine.matrix<std::uint8_t>(room, table.rows());
   if (engine.backend.is_host()) ordinary_counts_ = Matrix<std::int32_t>(room, bins_of_a_term);
+  relations_ = add(std::move(relations));
+}
+
+Indices Terms::of_relations(std::span<const ColumnNumber> columns) const {
+  Indices found = relations_;
+  std::erase_if(found, [&](std::int32_t term) {
+    return !std::ranges::all_of(columns_of(terms_[term].shape),
+                                [&](ColumnNumber column) { return contains(columns, column); });
+  });
+  return found;
 }
 
 Indices Terms::of_columns(std::span<const ColumnNumber> columns) {
@@ -151,7 +145,8 @@ Indices Terms::of_columns(std::span<const ColumnNumber> columns) {
     if (by_column_.try_emplace(column).second)
       fresh.push_back({{.column = column}, std::log(static_cast<double>(table_.columns().size()))});
   }
-  fresh.resize(std::min(fresh.size(), most_of_columns - (terms_.size() - pair_terms_)));
+  fresh.resize(
+      std::min(fresh.size(), most_of_columns - (terms_.size() - pair_terms_ - relations_.size())));
   for (const std::int32_t term : add(std::move(fresh)))
     by_column_[terms_[term].shape.column] = {term};
   Indices found;
@@ -180,7 +175,7 @@ Indices Terms::of_pairs(std::span<const ColumnPair> pairs) {
 
 std::vector<Term> Terms::forms_of(ColumnPair pair) const {
   const auto [x, y] = pair;
-  const double price = 2 * std::log(static_cast<double>(table_.columns().size())) + std::log(4);
+  const double price = price_of_pair(table_);
   std::vector<Term> forms;
   const auto add_form = [&](ColumnNumber column, Form form, ColumnNumber other, double slope) {
     forms.push_back({{.column = column, .term = form, .other = other, .slope = slope}, price});
@@ -226,7 +221,9 @@ Indices Terms::add(std::vector<Term> terms) {
     engine_.fill(values, count, [&](View<float> rows) {
       parallel_for(count, [&](std::size_t k) {
         Term& term = terms[done + k];
-        if (const CategoryCells* const cells = table_.views().category(term.shape.column)) {
+        if (term.shape.test == Predicate::Test::differs) {
+          lay_out_test(table_, term, rows.row(k), cuts.row(k).data());
+        } else if (const CategoryCells* const cells = table_.views().category(term.shape.column)) {
           lay_out(table_, *cells, term, rows.row(k), cuts.row(k).data());
         } else {
           lay_out(table_, term, rows.row(k), cuts.row(k).data());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -13,7 +14,8 @@
 
 namespace lpexplain {
 
-/// Something that a rule can test: a column, or a difference, sum, trend, product or ratio of two.
+/// Something that a rule can test: a column, or a difference, sum, trend, product or ratio of two,
+/// or one of the usual relations.
 struct Term {
   Predicate shape;   ///< Its columns and form, with no test yet.
   double price = 0;  ///< In nats, to name it among all that could have been tried.
@@ -23,6 +25,14 @@ struct Term {
   /// Its few numbers lie well apart, as doses or set points do, and so may be amounts too.
   bool is_setting = false;
 };
+
+/// Of a term that is a whole test, such as that two categories differ.
+inline constexpr std::size_t passing_bin = 1;
+
+/// In nats, to name two columns and a form.
+inline double price_of_pair(const ContrastTable& table) {
+  return 2 * std::log(static_cast<double>(table.columns().size())) + std::log(4);
+}
 
 /// Some terms x bins: how many rows of each kind lie there.
 struct BinnedRows {
@@ -43,6 +53,8 @@ class Terms {
   Indices of_columns(std::span<const ColumnNumber> columns);
   /// The forms that make sense for each pair of numeric columns.
   Indices of_pairs(std::span<const ColumnPair> pairs);
+  /// Those of the usual relations that lie within `columns`.
+  [[nodiscard]] Indices of_relations(std::span<const ColumnNumber> columns) const;
 
   /// Whether `column` has a term, and is neither a category nor a few codes.
   [[nodiscard]] bool is_amount(ColumnNumber column) const {
@@ -75,6 +87,7 @@ class Terms {
   const Engine& engine_;
   const ContrastTable& table_;
   std::vector<Term> terms_;
+  Indices relations_;
   std::size_t pair_terms_ = 0;
   std::map<ColumnNumber, Indices> by_column_;
   std::map<ColumnPair, Indices> by_pair_;

@@ -148,7 +148,7 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
         clauses, [&](const Clause& clause) { return std::ranges::any_of(clause, holds); });
   };
   const auto has_two_columns = [](const Predicate& predicate) {
-    return predicate.term != Predicate::Term::column;
+    return columns_of(predicate).size() > 1;
   };
   const auto has_no_limit = [](const Predicate& predicate) { return !predicate.has_limit(); };
 

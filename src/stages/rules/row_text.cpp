@@ -20,10 +20,9 @@ std::string text_beside_limit(double value, double limit) {
 
 std::string term_phrase(const TableInfo& table, const Predicate& predicate,
                         std::span<const double> values) {
-  ColumnViews row{
-      1, std::vector<std::span<const double>>(std::max(predicate.column, predicate.other) + 1)};
-  for (const ColumnNumber column : {predicate.column, predicate.other})
-    row.numbers[column] = values.subspan(column, 1);
+  const std::vector<ColumnNumber> columns = columns_of(predicate);
+  ColumnViews row{1, std::vector<std::span<const double>>(std::ranges::max(columns) + 1)};
+  for (const ColumnNumber column : columns) row.numbers[column] = values.subspan(column, 1);
   const double value = TermValues(predicate, row)(0);
 
   const auto cell = [&](ColumnNumber column) {
@@ -32,9 +31,10 @@ std::string term_phrase(const TableInfo& table, const Predicate& predicate,
                            ? spell_value(values[column], column, table)
                            : number_text(round_to_digits(values[column], 6)));
   };
-  return fmt::format("{} is {} ({}, {})", spell_term(predicate, table),
-                     text_beside_limit(value, predicate.limit), cell(predicate.column),
-                     cell(predicate.other));
+  std::vector<std::string> cells(columns.size());
+  std::ranges::transform(columns, cells.begin(), cell);
+  return fmt::format("{} is {} ({})", spell_term(predicate, table),
+                     text_beside_limit(value, predicate.limit), fmt::join(cells, ", "));
 }
 
 /// A value that passes a limit may be usual by itself, and then the limit is what there is to say.
@@ -51,6 +51,13 @@ std::string value_phrase(const RowWriter& writer, const Predicate& predicate, do
 Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clause) {
   const TableInfo& table = writer.table;
   const std::span<const double> values = writer.sample.outliers.row(outlier);
+  const auto cell_phrase = [&](ColumnNumber column) {
+    return fmt::format(
+        "{} is {}", table.name_of(column),
+        table.is_category(column)
+            ? std::string(writer.sample.categories[column - values.size()].text(outlier))
+            : spell_value(values[column], column, table));
+  };
   std::vector<std::string> phrases;
   for (const Predicate& predicate : clause) {
     const ColumnNumber column = predicate.column;
@@ -62,10 +69,9 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
     } else if (predicate.test == Predicate::Test::missing) {
       text = table.name_of(column) + " is missing";
     } else {
-      text = table.name_of(column) + " is ";
-      text += table.is_category(column)
-                  ? std::string(writer.sample.categories[column - values.size()].text(outlier))
-                  : spell_value(values[column], column, table);
+      text = cell_phrase(column);
+      if (predicate.test == Predicate::Test::differs)
+        text += ", but " + cell_phrase(predicate.other);
     }
     if (!contains(phrases, text)) phrases.push_back(std::move(text));
   }

@@ -201,8 +201,8 @@ void turn_ratios(Clause& clause, const RuleSearch& search, const Indices& member
   const ColumnViews& views = search.table().views();
   for (Predicate& ratio : clause) {
     const auto is_alike = [&](const Predicate& other) { return same_term(ratio, other); };
-    if (ratio.term != Predicate::Term::ratio || std::ranges::count_if(clause, is_alike) > 1 ||
-        contains(views.numbers[ratio.column], 0.0))
+    if (ratio.term != Predicate::Term::ratio || ratio.third ||
+        std::ranges::count_if(clause, is_alike) > 1 || contains(views.numbers[ratio.column], 0.0))
       continue;
     Predicate turned = ratio;
     std::swap(turned.column, turned.other);
@@ -229,7 +229,7 @@ Change change_by_rule(const RowFilter& clauses, ColumnNumber column) {
   std::vector<Change> changes;
   for (const Clause& clause : clauses) {
     for (const Predicate& predicate : clause) {
-      if (predicate.column != column || predicate.term != Predicate::Term::column) continue;
+      if (columns_of(predicate) != std::vector{column}) continue;
       using enum Predicate::Test;
       changes.push_back(predicate.test == at_least  ? Change::high
                         : predicate.test == at_most ? Change::low

@@ -33,10 +33,15 @@ void require_sound(const KnownGroup& group, const ExplanationModel& model) {
     require_of_model(column < columns, "a group has no such column");
   for (const Clause& clause : group.rule) {
     for (const Predicate& predicate : clause) {
+      const auto suits = [&](ColumnNumber column) {
+        if (predicate.has_limit()) return column < features;
+        return column < columns &&
+               (predicate.test != Predicate::Test::differs || column >= features);
+      };
       const bool fits =
-          predicate.has_limit()
-              ? predicate.column < features && predicate.other < features
-              : predicate.column < columns && predicate.term == Predicate::Term::column;
+          std::ranges::all_of(columns_of(predicate), suits) &&
+          (predicate.has_limit() ? predicate.other < features
+                                 : predicate.term == Predicate::Term::column && !predicate.third);
       require_of_model(fits, "a rule has no such column");
     }
   }

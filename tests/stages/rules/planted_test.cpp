@@ -86,6 +86,24 @@ TEST_F(Planted, ASumIsStatedAsOne) {
   EXPECT_EQ(rule_of(cause).text, "b + d ≥ 150");
 }
 
+TEST_F(Planted, ALimitOfAnySlopeIsFitted) {
+  const Cause cause = cause_of([](const PlantedRow& row) { return row.b + 3 * row.d >= 330; });
+  EXPECT_EQ(rule_of(cause).text, "b + 3 × d ≥ 330");
+}
+
+TEST_F(Planted, ALawOfThreeColumnsOrOfASquareIsStatedAsOne) {
+  const auto text_of = [](const auto& law) { return rule_of(cause_of(law)).text; };
+  EXPECT_EQ(text_of([](const PlantedRow& row) { return row.a * row.b * row.d >= 5e5; }),
+            "a × b × d ≥ 500000");
+  EXPECT_EQ(text_of([](const PlantedRow& row) { return row.a - row.b - row.d >= 30; }),
+            "a − b − d ≥ 30");
+  EXPECT_EQ(text_of([](PlantedRow& row) {
+              row.d += 30;
+              return row.a / (row.d * row.d) >= 0.04;
+            }),
+            "a / d² ≥ 0.04");
+}
+
 TEST_F(Planted, ADifferenceFromAFewSetPoints) {
   const Cause cause = cause_of([](PlantedRow& row) {
     row.a = std::array{-18, 4, 15}.at(static_cast<std::size_t>(row.a * 0.03));
