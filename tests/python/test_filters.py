@@ -129,6 +129,9 @@ FRAME_CELLS = {
         datetime.time.fromisoformat(cell) for cell in clock("%H:%M:%S")(values, random)
     ],
     "categorical": typed(words([1.0, 2.0], [3.0, 12.0]), "category"),
+    "categorical with gaps": lambda values, random: pd.Categorical(
+        with_some(words([1, 2], [3, 12]), None)(values, random), categories=[1, 2, 3, 12]
+    ),
     "flags": lambda values, _: values > 68,
     "tabs": words(["a\t", "a"], ["c\n", "\tc"]),
 }

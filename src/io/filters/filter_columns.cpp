@@ -39,6 +39,7 @@ struct FirstWords {
   Respellings respelled;
   std::string missed_by_pandas;  ///< Such as None.
   bool only_booleans = true;
+  bool only_whole_numbers = true;
   bool no_break_spaces = false;
 
   void add(std::string_view cell, std::string_view value) {
@@ -48,6 +49,7 @@ struct FirstWords {
     no_break_spaces |= spaced != cell;
     if (spaced != value) respelled.emplace(spaced, value);
     only_booleans &= as_boolean(value).has_value();
+    only_whole_numbers &= value.find_first_not_of("-0123456789") == std::string_view::npos;
     if (pandas_misses(value) && value > missed_by_pandas) missed_by_pandas = value;
   }
 };
@@ -100,6 +102,8 @@ void read_as_words(Expression& cells, const TableReader& reader, std::size_t col
     cells.then(R"({}.str.replace("\xa0", " "))", "REPLACE(CAST({} AS TEXT), '\u00A0', ' ')");
 
   const bool has_gaps = profile.of(CellForm::missing).count > 0;
+  // With a gap, pandas spells the whole numbers of a categorical as 7.0.
+  if (!from_file && has_gaps && first.only_whole_numbers) cells.pandas += R"(.str.removesuffix(".0"))";
   if (from_file && !has_gaps && !first.missed_by_pandas.empty())
     cells.then("{0}.fillna({1})", "COALESCE({0}, {2})", python_string(first.missed_by_pandas),
                sql_string(first.missed_by_pandas));

@@ -26,7 +26,8 @@ inline bool has_higher_odds(RowCounts rows, RowCounts others, double factor) {
 /// Whether members are so much commoner among the `matched` that they can be a rule's.
 inline bool is_marked(RowCounts matched, RowCounts all) {
   constexpr double least_odds = 2.5;
-  return has_higher_odds(matched, all, least_lift) &&
+  // Rows that are a large part of all cannot be far above them.
+  return (2 * matched.ordinary <= all.ordinary || has_higher_odds(matched, all, least_lift)) &&
          has_higher_odds(matched, all - matched, least_odds);
 }
 

@@ -150,6 +150,14 @@ TEST_F(Planted, WhereTwoCausesMeetIsNoThirdUnlessTheyActTogether) {
   EXPECT_EQ(clear_groups(0.12, 1), 3);
 }
 
+TEST_F(Planted, ARaisedRateInHalfOfTheRowsIsACause) {
+  const Explanation explanation = explain_law([](PlantedRow& row) {
+    row.site = row.e < 49 ? "east" : "west";
+    return row.chance < (row.site == "east" ? 0.13 : 0.048);
+  });
+  EXPECT_EQ(rule_of(explanation.groups.at(0).reason).text, "site is east");
+}
+
 TEST_F(Planted, NoLooseHeadlineStandsAboveAnExactRule) {
   const Explanation explanation = explain_law([](PlantedRow& row) {
     if (row.chance < 0.9) row.site = "east";
