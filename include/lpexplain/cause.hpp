@@ -26,7 +26,7 @@ struct Predicate {
     in,  ///< `column`, a category or numbers that are codes, is one of `values`.
     not_in,
     missing,  ///< `column`, of either type, has no value.
-    differs,  ///< The categories `column` and `other` have different values.
+    differs,  ///< `column` and `other`, which are of one type, have different values.
   };
 
   /// What a limit is set on.
@@ -35,6 +35,8 @@ struct Predicate {
     trend,    ///< `column` − `slope` × `other`
     product,  ///< `column` × `other`
     ratio,    ///< `column` / `other`, which is missing where `other` is 0.
+    sum,      ///< `column` plus each of `joined`, less each of `opposed`.
+    factors,  ///< `column` times each of `joined`, over the product of `opposed` unless that is 0.
   };
 
   ColumnNumber column = 0;
@@ -44,10 +46,14 @@ struct Predicate {
   ColumnNumber other = 0;
   double slope = 0;
   std::vector<std::string> values;
-  /// It joins `other`, and may be the same: a trend takes their sum, and the rest their product.
-  std::optional<ColumnNumber> third;
+  std::vector<ColumnNumber> joined, opposed;
 
   [[nodiscard]] bool has_limit() const { return test <= Test::at_most; }
+  /// Whether the term goes by `joined` and `opposed`.
+  [[nodiscard]] bool has_lists() const { return term >= Term::sum; }
+  [[nodiscard]] bool has_one_column() const {
+    return term == Term::column && test != Test::differs;
+  }
   /// Whether the term is a trend other than a plain difference or sum.
   [[nodiscard]] bool has_slope() const { return term == Term::trend && slope != 1 && slope != -1; }
   bool operator==(const Predicate&) const = default;

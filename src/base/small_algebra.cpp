@@ -56,6 +56,15 @@ Matrix<double> whitening(const Matrix<float>& gram) {
   return plain<double>(shrink.asDiagonal() * inverse);
 }
 
+Matrix<double> null_space(const Matrix<double>& matrix, double tolerance) {
+  const Dense<double> gram = dense(matrix).transpose() * dense(matrix);
+  const Eigen::VectorXd shrink = (gram.diagonal().array() + 1e-300).rsqrt();
+  Eigen::FullPivLU<Dense<double>> factors(shrink.asDiagonal() * gram * shrink.asDiagonal());
+  if (factors.setThreshold(tolerance * tolerance).isInvertible()) return {};
+  const Dense<double> weights = factors.kernel();
+  return plain<double>(weights.transpose() * shrink.asDiagonal());
+}
+
 Matrix<double> change_basis(const Matrix<float>& matrix, const Matrix<double>& basis) {
   const Dense<double> wide = dense(matrix).cast<double>();
   return plain<double>(dense(basis).transpose() * wide * dense(basis));

@@ -17,6 +17,10 @@ void solve_symmetric_on_host(double* matrix, std::size_t rows, std::size_t strid
 /// Columns that depend on earlier ones come out short, and finite.
 Matrix<double> whitening(const Matrix<float>& gram);
 
+/// One row for each way to weigh the columns of `matrix` so that they cancel, but for `tolerance`
+/// of their length. Each row has as few columns as elimination leaves.
+Matrix<double> null_space(const Matrix<double>& matrix, double tolerance);
+
 /// basis^T x matrix x basis
 Matrix<double> change_basis(const Matrix<float>& matrix, const Matrix<double>& basis);
 

@@ -13,6 +13,19 @@
 namespace lpexplain {
 namespace {
 
+/// For each of the codes of `cells`, that of the same text in `other`, if it has one.
+Indices codes_in(const CategoryCells& other, const CategoryCells& cells) {
+  std::unordered_map<std::string_view, std::int32_t> known;
+  for (std::size_t k = 0; k < other.values.size(); ++k)
+    known.emplace(other.values[k], static_cast<std::int32_t>(k));
+  Indices codes(cells.values.size());
+  std::ranges::transform(cells.values, codes.begin(), [&](const std::string& value) {
+    const auto found = known.find(value);
+    return found != known.end() ? found->second : CategoryCells::missing;
+  });
+  return codes;
+}
+
 /// Calls `use` with a function that says whether a row passes.
 template <class Use>
 auto with_test(const Predicate& predicate, const ColumnViews& views, Use use) {
@@ -20,6 +33,10 @@ auto with_test(const Predicate& predicate, const ColumnViews& views, Use use) {
     const double sign = predicate.test == Predicate::Test::at_least ? 1 : -1;
     return use([sign, limit = sign * predicate.limit, term = TermValues(predicate, views)](
                    std::size_t row) { return sign * term(row) >= limit; });
+  }
+  if (predicate.test == Predicate::Test::differs && views.category(predicate.column) == nullptr) {
+    return use([x = views.numbers[predicate.column], y = views.numbers[predicate.other]](
+                   std::size_t row) { return std::islessgreater(x[row], y[row]); });
   }
   if (predicate.test == Predicate::Test::differs) {
     const CategoryCells &cells = *views.category(predicate.column),
@@ -57,9 +74,12 @@ void add_columns(const Predicate& predicate, std::vector<ColumnNumber>& columns)
     if (!contains(columns, column)) columns.push_back(column);
   };
   add(predicate.column);
-  if (predicate.term != Predicate::Term::column || predicate.test == Predicate::Test::differs)
+  if (predicate.has_lists()) {
+    std::ranges::for_each(predicate.joined, add);
+    std::ranges::for_each(predicate.opposed, add);
+  } else if (!predicate.has_one_column()) {
     add(predicate.other);
-  if (predicate.third) add(*predicate.third);
+  }
 }
 
 }  // namespace
@@ -107,16 +127,32 @@ std::vector<ColumnNumber> columns_of(const Predicate& predicate) {
   return columns;
 }
 
-Indices codes_in(const CategoryCells& other, const CategoryCells& cells) {
-  std::unordered_map<std::string_view, std::int32_t> known;
-  for (std::size_t k = 0; k < other.values.size(); ++k)
-    known.emplace(other.values[k], static_cast<std::int32_t>(k));
-  Indices codes(cells.values.size());
-  std::ranges::transform(cells.values, codes.begin(), [&](const std::string& value) {
-    const auto found = known.find(value);
-    return found != known.end() ? found->second : absent_code;
-  });
-  return codes;
+TermValues::TermValues(const Predicate& predicate, const ColumnViews& views)
+    : values_(views.numbers[predicate.column]),
+      others_(views.numbers[predicate.other]),
+      joined_(pick_items(views.numbers, predicate.joined)),
+      opposed_(pick_items(views.numbers, predicate.opposed)),
+      slope_(predicate.slope),
+      term_(predicate.term) {}
+
+double TermValues::of_lists(std::size_t row) const {
+  double value = values_[row];
+  if (term_ == Predicate::Term::sum) {
+    for (const std::span<const double> column : joined_) value += column[row];
+    for (const std::span<const double> column : opposed_) value -= column[row];
+    return value;
+  }
+  double divisor = 1;
+  for (const std::span<const double> column : joined_) value *= column[row];
+  for (const std::span<const double> column : opposed_) divisor *= column[row];
+  return divisor == 0 ? NAN : value / divisor;
+}
+
+double term_in_row(const Predicate& predicate, std::span<const double> row) {
+  const std::vector<ColumnNumber> columns = columns_of(predicate);
+  ColumnViews views{1, std::vector<std::span<const double>>(std::ranges::max(columns) + 1)};
+  for (const ColumnNumber column : columns) views.numbers[column] = row.subspan(column, 1);
+  return TermValues(predicate, views)(0);
 }
 
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views) {

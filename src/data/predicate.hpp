@@ -46,49 +46,40 @@ class ColumnCopies {
 
 inline bool same_term(const Predicate& a, const Predicate& b) {
   return a.column == b.column && a.term == b.term && a.other == b.other && a.slope == b.slope &&
-         a.third == b.third;
+         a.joined == b.joined && a.opposed == b.opposed;
 }
 
 /// The columns that `clauses` read, in the order that they first name them.
 std::vector<ColumnNumber> columns_in(std::span<const Clause> clauses);
 std::vector<ColumnNumber> columns_of(const Predicate& predicate);
 
-/// For each of the codes of `cells`, that of the same text in `other`. Else `absent_code`.
-inline constexpr std::int32_t absent_code = CategoryCells::missing - 1;
-Indices codes_in(const CategoryCells& other, const CategoryCells& cells);
-
 /// The value of a predicate's term in each row. NaN is missing.
 class TermValues {
  public:
-  TermValues(const Predicate& predicate, const ColumnViews& views)
-      : values_(views.numbers[predicate.column]),
-        others_(views.numbers[predicate.other]),
-        thirds_(predicate.third ? views.numbers[*predicate.third].data() : nullptr),
-        slope_(predicate.slope),
-        term_(predicate.term) {}
+  TermValues(const Predicate& predicate, const ColumnViews& views);
 
   double operator()(std::size_t row) const {
     if (term_ == Predicate::Term::column) return values_[row];
-    if (thirds_ != nullptr) return of_three(values_[row], others_[row], thirds_[row]);
     if (term_ == Predicate::Term::trend) return values_[row] - slope_ * others_[row];
     if (term_ == Predicate::Term::product) return values_[row] * others_[row];
-    return others_[row] == 0 ? NAN : values_[row] / others_[row];
+    if (term_ == Predicate::Term::ratio)
+      return others_[row] == 0 ? NAN : values_[row] / others_[row];
+    return of_lists(row);
   }
 
  private:
   /// In the order of the printed filters, so that both round alike.
-  [[nodiscard]] double of_three(double value, double other, double third) const {
-    if (term_ == Predicate::Term::trend) return value - slope_ * other - slope_ * third;
-    if (term_ == Predicate::Term::product) return value * other * third;
-    return other * third == 0 ? NAN : value / (other * third);
-  }
+  [[nodiscard, gnu::pure]] double of_lists(std::size_t row) const;
 
   std::span<const double> values_;
   std::span<const double> others_;
-  const double* thirds_;
+  std::vector<std::span<const double>> joined_, opposed_;
   double slope_;
   Predicate::Term term_;
 };
+
+/// The term in one row, which has a value for each feature.
+double term_in_row(const Predicate& predicate, std::span<const double> row);
 
 /// 1 for each row that passes any of `clauses`, else 0.
 std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const ColumnViews& views);

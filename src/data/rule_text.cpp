@@ -12,6 +12,7 @@
 #include "base/ascii.hpp"
 #include "base/lists.hpp"
 #include "base/number_text.hpp"
+#include "data/predicate.hpp"
 
 namespace lpexplain {
 namespace {
@@ -24,7 +25,9 @@ struct FilterLanguage {
   Quoter column, value;
   std::string_view at_least, at_most, minus, times, all, any;
   std::string_view ratio, is_one, in, is_not_one, not_in, missing, differs;
-  std::string_view as_text = "", number_as_text = "{0}";
+  std::string_view differs_as_numbers =
+      "";  ///< Where the caller has just one of the two as numbers.
+  std::string_view as_text = "";
   std::string_view widen = "";  ///< Leads a product of three, which whole numbers could overflow.
   bool brackets_comparisons = false;
   std::string FilterColumn::*expression = nullptr;
@@ -82,32 +85,35 @@ constexpr FilterLanguage in_pandas{
     .not_in = pandas_not_in,
     .missing = "{0}.isna()",
     .differs = "{0}.notna() & {1}.notna() & ({0} != {1})",
+    .differs_as_numbers =
+        R"({0}.notna() & {1}.notna() & (pd.to_numeric({0}, errors="coerce").astype(float) != )"
+        R"(pd.to_numeric({1}, errors="coerce").astype(float)))",
     .as_text = R"(.astype("string"))",
-    .number_as_text = R"({0}.astype("string").str.removesuffix(".0"))",
     .widen = "1.0 * ",
     .brackets_comparisons = true,
     .expression = &FilterColumn::pandas};
 
-constexpr FilterLanguage in_sql{
-    .column = sql_column,
-    .value = sql_string,
-    .at_least = ">=",
-    .at_most = "<=",
-    .minus = "-",
-    .times = "*",
-    .all = " AND ",
-    .any = " OR ",
-    // Whole numbers would be divided without their fraction.
-    .ratio = "1.0 * {0} / NULLIF({1}, 0)",
-    .is_one = "{0} = {1}",
-    .in = "{0} IN ({1})",
-    .is_not_one = "{0} <> {1}",
-    .not_in = "{0} NOT IN ({1})",
-    .missing = "{0} IS NULL",
-    .differs = "{0} <> {1}",
-    .number_as_text = R"(REGEXP_REPLACE(CAST({0} AS TEXT), '\.0$', ''))",
-    .widen = "1.0 * ",
-    .expression = &FilterColumn::sql};
+constexpr FilterLanguage in_sql{.column = sql_column,
+                                .value = sql_string,
+                                .at_least = ">=",
+                                .at_most = "<=",
+                                .minus = "-",
+                                .times = "*",
+                                .all = " AND ",
+                                .any = " OR ",
+                                // Whole numbers would be divided without their fraction.
+                                .ratio = "1.0 * {0} / NULLIF({1}, 0)",
+                                .is_one = "{0} = {1}",
+                                .in = "{0} IN ({1})",
+                                .is_not_one = "{0} <> {1}",
+                                .not_in = "{0} NOT IN ({1})",
+                                .missing = "{0} IS NULL",
+                                .differs = "{0} <> {1}",
+                                .differs_as_numbers =
+                                    "COALESCE(TRY_CAST({0} AS DOUBLE) <> TRY_CAST({1} AS DOUBLE), "
+                                    "{0} IS NOT NULL AND {1} IS NOT NULL)",
+                                .widen = "1.0 * ",
+                                .expression = &FilterColumn::sql};
 
 /// Null if its name is all that `language` needs.
 const FilterColumn* special_column(ColumnNumber column, const TableInfo& table,
@@ -134,26 +140,37 @@ void sort_values(std::vector<std::string>& values) {
   });
 }
 
-std::string spell_three_columns(const Predicate& predicate, ColumnNumber third,
-                                const TableInfo& table, const FilterLanguage& language) {
-  const auto name = [&](ColumnNumber column) { return spell_column(column, table, language); };
-  if (predicate.term == Predicate::Term::trend) {
-    return fmt::format("{1} {0} {2} {0} {3}", predicate.slope > 0 ? language.minus : "+",
-                       name(predicate.column), name(predicate.other), name(third));
+std::string spell_lists(const Predicate& predicate, const TableInfo& table,
+                        const FilterLanguage& language) {
+  const auto chain = [&](std::span<const ColumnNumber> columns, std::string_view sign) {
+    std::vector<std::string> names;
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      if (k > 0 && columns[k] == columns[k - 1] && language.expression == nullptr)
+        names.back() += "²";
+      else
+        names.push_back(spell_column(columns[k], table, language));
+    }
+    return fmt::to_string(fmt::join(names, fmt::format(" {} ", sign)));
+  };
+  std::vector<ColumnNumber> joined = predicate.joined;
+  joined.insert(joined.begin(), predicate.column);
+  const std::vector<ColumnNumber>& opposed = predicate.opposed;
+  if (predicate.term == Predicate::Term::sum) {
+    return opposed.empty() ? chain(joined, "+")
+                           : fmt::format("{} {} {}", chain(joined, "+"), language.minus,
+                                         chain(opposed, language.minus));
   }
-  const bool is_square = third == predicate.other && language.expression == nullptr;
-  const std::string both =
-      is_square ? name(third) + "²"
-                : fmt::format("{} {} {}", name(predicate.other), language.times, name(third));
-  if (predicate.term == Predicate::Term::product)
-    return fmt::format("{}{} {} {}", language.widen, name(predicate.column), language.times, both);
-  return fmt::format(fmt::runtime(language.ratio), name(predicate.column),
-                     is_square ? both : fmt::format("({}{})", language.widen, both));
+  std::string above = chain(joined, language.times), below = chain(opposed, language.times);
+  if (joined.size() > 1) above.insert(0, language.widen);
+  if (opposed.empty()) return above;
+  if (language.expression != nullptr || opposed.front() != opposed.back())
+    below = fmt::format("({}{})", language.widen, below);
+  return fmt::format(fmt::runtime(language.ratio), above, below);
 }
 
 std::string spell_term(const Predicate& predicate, const TableInfo& table,
                        const FilterLanguage& language) {
-  if (predicate.third) return spell_three_columns(predicate, *predicate.third, table, language);
+  if (predicate.has_lists()) return spell_lists(predicate, table, language);
   std::string column = spell_column(predicate.column, table, language);
   if (predicate.term == Predicate::Term::column) {
     const std::string& name = table.name_of(predicate.column);
@@ -174,27 +191,29 @@ std::string spell_term(const Predicate& predicate, const TableInfo& table,
              : fmt::format(fmt::runtime(language.ratio), column, other);
 }
 
-std::string spell_difference(const Predicate& predicate, const TableInfo& table,
-                             const FilterLanguage& language) {
-  const auto holds_numbers = [&](ColumnNumber column) {
-    const FilterColumn* const special = special_column(column, table, language);
-    return special != nullptr && !special->quotes_values;
-  };
-  const bool mixed = holds_numbers(predicate.column) != holds_numbers(predicate.other);
+/// Whether the filter compares the column with text.
+bool holds_words(ColumnNumber column, const TableInfo& table, const FilterLanguage& language) {
+  const FilterColumn* const special = special_column(column, table, language);
+  return special != nullptr ? special->quotes_values : table.is_category(column);
+}
+
+std::string spell_mismatch(const Predicate& predicate, const TableInfo& table,
+                           const FilterLanguage& language) {
   const auto cells = [&](ColumnNumber column) {
     std::string text = spell_column(column, table, language);
-    if (special_column(column, table, language) == nullptr) return text.append(language.as_text);
-    return mixed && holds_numbers(column) ? fmt::format(fmt::runtime(language.number_as_text), text)
-                                          : text;
+    const bool is_plain = special_column(column, table, language) == nullptr;
+    return is_plain && table.is_category(column) ? text.append(language.as_text) : text;
   };
-  return fmt::format(fmt::runtime(language.differs), cells(predicate.column),
-                     cells(predicate.other));
+  const bool alike = holds_words(predicate.column, table, language) ==
+                     holds_words(predicate.other, table, language);
+  return fmt::format(fmt::runtime(alike ? language.differs : language.differs_as_numbers),
+                     cells(predicate.column), cells(predicate.other));
 }
 
 std::string spell(const Predicate& predicate, const TableInfo& table,
                   const FilterLanguage& language) {
   using enum Predicate::Test;
-  if (predicate.test == differs) return spell_difference(predicate, table, language);
+  if (predicate.test == differs) return spell_mismatch(predicate, table, language);
   const std::string term = spell_term(predicate, table, language);
   if (predicate.has_limit()) {
     return fmt::format("{} {} {}", term,
@@ -204,8 +223,7 @@ std::string spell(const Predicate& predicate, const TableInfo& table,
                            : number_text(predicate.limit));
   }
   const FilterColumn* const special = special_column(predicate.column, table, language);
-  const bool are_words =
-      special != nullptr ? special->quotes_values : table.is_category(predicate.column);
+  const bool are_words = holds_words(predicate.column, table, language);
   std::vector<std::string> values = predicate.values;
   sort_values(values);
   if (language.expression == nullptr && contains(table.date_features, predicate.column)) {
@@ -280,6 +298,24 @@ std::string spell_value(double value, ColumnNumber column, const TableInfo& tabl
 
 std::string spell_term(const Predicate& predicate, const TableInfo& table) {
   return spell_term(predicate, table, in_words);
+}
+
+std::string spell_parts(const Predicate& predicate, std::span<const double> row,
+                        const TableInfo& table) {
+  constexpr int least_digits = 6;
+  const bool cancels =
+      predicate.term == Predicate::Term::sum || predicate.term == Predicate::Term::trend;
+  const double gap = cancels ? std::abs(term_in_row(predicate, row)) : 0;
+  std::vector<std::string> parts;
+  for (const ColumnNumber column : columns_of(predicate)) {
+    const double value = row[column];
+    const int digits = std::max(least_digits, digits_against(value, gap, 3));
+    const bool is_date = contains(table.date_features, column);
+    parts.push_back(
+        fmt::format("{} {}", table.name_of(column),
+                    spell_value(is_date ? value : round_to_digits(value, digits), column, table)));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 Rule spell_rule(RowFilter clauses, const TableInfo& table) {

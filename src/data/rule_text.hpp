@@ -16,6 +16,11 @@ constexpr std::string_view widen_integers = R"(.astype("float64"))";
 /// A number of `column`, or its date.
 std::string spell_value(double value, ColumnNumber column, const TableInfo& table);
 
+/// Such as "wear 208, torque 56.2", from a value for each feature. Its digits suffice to give the
+/// term.
+std::string spell_parts(const Predicate& predicate, std::span<const double> row,
+                        const TableInfo& table);
+
 /// Such as "flow" or "wear × torque".
 std::string spell_term(const Predicate& predicate, const TableInfo& table);
 

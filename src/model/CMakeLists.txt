@@ -6,6 +6,7 @@ lpexplain_sources(lpexplain
   cuts.cpp
   group_density.cpp
   group_region.cpp
+  identities.cpp
   ordinary_model.cpp
   pair_scorer.cpp
   pair_votes.cpp

@@ -75,6 +75,6 @@ inline std::string to_cbor(const nlohmann::json& json) {
   return bytes;
 }
 
-LPX_FIELDS(Predicate, column, test, limit, term, other, slope, values, third)
+LPX_FIELDS(Predicate, column, test, limit, term, other, slope, values, joined, opposed)
 
 }  // namespace lpexplain

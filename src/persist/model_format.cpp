@@ -51,21 +51,23 @@ Matrix<double> read_columns(const ModelJson& columns, std::size_t count, std::si
 // In the order of the enumerators.
 constexpr std::array<std::string_view, 6> saved_tests{"at_least", "at_most", "in",
                                                       "not_in",   "missing", "differs"};
-constexpr std::array<std::string_view, 4> saved_terms{"column", "trend", "product", "ratio"};
+constexpr std::array<std::string_view, 6> saved_terms{"column", "trend", "product",
+                                                      "ratio",  "sum",   "factors"};
 
 ModelJson saved_rule(const RowFilter& rule) {
   ModelJson clauses = ModelJson::array();
   for (const Clause& clause : rule) {
     ModelJson& predicates = clauses.emplace_back(ModelJson::array());
-    for (const auto& [column, test, limit, term, other, slope, values, third] : clause) {
+    for (const auto& [column, test, limit, term, other, slope, values, joined, opposed] : clause) {
       predicates.push_back({{"column", column},
                             {"test", saved_tests.at(static_cast<std::size_t>(test))},
                             {"limit", limit},
                             {"term", saved_terms.at(static_cast<std::size_t>(term))},
                             {"other", other},
                             {"slope", slope},
-                            {"values", values}});
-      if (third) predicates.back()["third"] = *third;
+                            {"values", values},
+                            {"joined", joined},
+                            {"opposed", opposed}});
     }
   }
   return clauses;
@@ -78,6 +80,14 @@ Choice read_choice(std::span<const std::string_view> names, const std::string& n
   return static_cast<Choice>(found - names.begin());
 }
 
+/// Version 2 has none.
+std::vector<ColumnNumber> read_list(const ModelJson& predicate, const char* key) {
+  std::vector<ColumnNumber> columns;
+  for (const ModelJson& column : predicate.value(key, ModelJson::array()))
+    columns.push_back(model_count(column));
+  return columns;
+}
+
 RowFilter read_rule(const ModelJson& clauses) {
   RowFilter rule;
   for (const ModelJson& predicates : clauses) {
@@ -87,8 +97,8 @@ RowFilter read_rule(const ModelJson& clauses) {
                         read_choice<Predicate::Test>(saved_tests, saved.at("test")),
                         saved.at("limit"),
                         read_choice<Predicate::Term>(saved_terms, saved.at("term")),
-                        model_count(saved.at("other")), saved.at("slope"), saved.at("values")});
-      if (saved.contains("third")) clause.back().third = model_count(saved["third"]);
+                        model_count(saved.at("other")), saved.at("slope"), saved.at("values"),
+                        read_list(saved, "joined"), read_list(saved, "opposed")});
     }
   }
   return rule;

@@ -26,14 +26,12 @@ Json predicate_json(const TableInfo& table, const Predicate& predicate) {
     return {{"category", name}, {predicate.test == Test::in ? "in" : "not_in", values}};
   }
   Json entry;
-  if (predicate.third) {
-    const bool is_sum = predicate.term == Term::trend;
-    const char* const up = is_sum ? "add" : "multiply";
-    const char* const down = is_sum ? "subtract" : "divide";
-    entry = {{up, Json::array({name})}, {down, Json::array()}};
-    for (const ColumnNumber column : {predicate.other, *predicate.third})
-      entry[predicate.slope > 0 || predicate.term == Term::ratio ? down : up].push_back(
-          table.name_of(column));
+  if (predicate.has_lists()) {
+    const bool is_sum = predicate.term == Term::sum;
+    Json joined = Json::array({name}), opposed = Json::array();
+    for (const ColumnNumber column : predicate.joined) joined.push_back(table.name_of(column));
+    for (const ColumnNumber column : predicate.opposed) opposed.push_back(table.name_of(column));
+    entry = {{is_sum ? "add" : "multiply", joined}, {is_sum ? "subtract" : "divide", opposed}};
   } else if (predicate.term == Term::product || predicate.term == Term::ratio) {
     entry[predicate.term == Term::product ? "product" : "ratio"] =
         Json::array({name, table.name_of(predicate.other)});

@@ -1,6 +1,7 @@
 #include "report/layout.hpp"
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/number_text.hpp"
@@ -20,16 +21,16 @@ std::vector<double> values_along(const View& view, const Matrix<double>& rows) {
   std::vector<double> values = column_of(rows, view.columns[0]);
   if (!view.derived) return values;
   // Where a law holds exactly, what is left is the noise of rounding, which must not set the scale.
-  constexpr int digits = 10;
-  constexpr double noise = 1e-10;
+  constexpr int digits = 14;
+  constexpr double noise = 4 * std::numeric_limits<double>::epsilon();
   const ColumnCopies columns(rows, {}, view.columns);
   const TermValues term(*view.derived, columns.views());
-  const bool cancels = view.derived->term == Predicate::Term::trend;
+  const bool cancels = view.derived->term == Predicate::Term::sum;
   for (std::size_t row = 0; row < values.size(); ++row) {
+    double size = 0;
+    for (const ColumnNumber column : view.columns) size += std::abs(rows(row, column));
     const double value = term(row);
-    values[row] = cancels && std::abs(value) < noise * std::abs(values[row])
-                      ? 0
-                      : round_to_digits(value, digits);
+    values[row] = cancels && std::abs(value) < noise * size ? 0 : round_to_digits(value, digits);
   }
   return values;
 }

@@ -27,7 +27,7 @@ bool leads_with_two_measures(const Cause& cause, const TableInfo& table) {
 }
 
 bool is_derived(const Predicate& predicate) {
-  return predicate.third || predicate.test == Predicate::Test::differs;
+  return predicate.has_lists() || predicate.test == Predicate::Test::differs;
 }
 
 /// The columns that `clauses` set a limit on, the leading ones first.

@@ -6,6 +6,7 @@ lpexplain_test(model
     cuts_test.cpp
     group_density_test.cpp
     group_region_test.cpp
+    identities_test.cpp
     ordinary_model_test.cpp
     pair_scorer_test.cpp
     scores_test.cpp

@@ -118,13 +118,13 @@ TEST(SavedExplanation, IsUpgradedOnlyOnce) {
   EXPECT_EQ(save_explanation(second.explanation, second.edge), bytes);
 }
 
-TEST(SavedExplanation, Version2LacksOnlyThirdColumnsAndDates) {
+TEST(SavedExplanation, Version2LacksOnlyListsOfColumnsAndDates) {
   const Explanation saved = load_explanation(kept_explanation()).explanation;
   nlohmann::json fields = nlohmann::json::from_cbor(save_explanation(saved));
   fields["version"] = 2;
   EXPECT_EQ(fields["explanation"]["table"].erase("date_features"), 1);
-  EXPECT_EQ(fields["explanation"]["groups"][0]["reason"]["rule"]["clauses"][0][0].erase("third"),
-            1);
+  nlohmann::json& predicate = fields["explanation"]["groups"][0]["reason"]["rule"]["clauses"][0][0];
+  EXPECT_EQ(predicate.erase("joined") + predicate.erase("opposed"), 2);
   std::string bytes;
   nlohmann::json::to_cbor(fields, bytes);
   EXPECT_EQ(save_explanation(load_explanation(bytes).explanation), save_explanation(saved));

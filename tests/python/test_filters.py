@@ -252,6 +252,17 @@ def test_filters_compare_two_categories_by_value_and_pass_no_gap(dtypes):
     check_filters(result, frame, odd)
 
 
+def test_filters_compare_padded_codes_of_which_pandas_reads_one_as_numbers(tmp_path):
+    odd = np.arange(2000) < 80
+    home = np.char.mod("%02d", np.random.default_rng(0).integers(1, 9, len(odd)))
+    frame = pd.DataFrame({"home": home, "away": np.where(odd, np.roll(home, 1), home)})
+    frame.loc[70:90, "away"] = "XX"
+    frame.to_csv(path := tmp_path / "table.csv", index=False)
+    result = explained(path, odd, category=["home", "away"])
+    assert result.groups[0].rule["text"] == "away differs from home"
+    check_filters(result, pd.read_csv(path), odd)
+
+
 @pytest.mark.parametrize("header", ["x,x,heat", "x,,heat", "x, x,heat"])
 def test_filters_use_the_names_that_pandas_makes_up(simple, header, tmp_path):
     frame, odd = simple

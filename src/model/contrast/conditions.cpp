@@ -37,7 +37,7 @@ struct Sketch {
 
 Sketch best_limit(const Term& term, Test test, const Histogram& bins, const Contest& contest) {
   Sketch best{{term.shape, term.price + std::log(2 * most_cuts),
-               term.shape.third                             ? words_of_three_columns
+               term.shape.has_lists()                       ? words_of_three_columns
                : term.shape.term != Predicate::Term::column ? words_of_two_columns
                : term.values.empty()                        ? 1
                                                             : words_of_limit_on_codes}};
@@ -114,7 +114,10 @@ std::vector<Condition> ConditionFinder::best(const RowLists& rows, const BinnedR
     const Term& term = terms[usable[k]];
     const Histogram bins{binned.members.row(k), binned.ordinary.row(k)};
     if (term.shape.test == Test::differs) {
-      add({{term.shape, term.price + std::log(2), words_of_two_columns, bins[passing_bin]}});
+      // Of two numbers, a difference that does as well says more.
+      const double choices =
+          table.views().category(term.shape.column) != nullptr ? 2 : 4 * most_cuts;
+      add({{term.shape, term.price + std::log(choices), words_of_two_columns, bins[passing_bin]}});
       continue;
     }
     if (term.ordered) {

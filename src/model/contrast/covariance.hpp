@@ -10,6 +10,9 @@
 
 namespace lpexplain {
 
+/// The share of a column's variance that another must explain.
+inline constexpr double least_trend = 0.25;
+
 /// Sums of squares and products about the means, over some ordinary rows that have both values.
 struct Covariance {
   double xx = 0, xy = 0, yy = 0;
@@ -41,6 +44,7 @@ struct Covariance {
 
   /// The share of y's variance that a line on x explains. NaN if either is constant.
   [[nodiscard]] double explained() const { return (xy / xx) * (xy / yy); }
+  [[nodiscard]] bool is_trend() const { return explained() > least_trend; }
 };
 
 }  // namespace lpexplain

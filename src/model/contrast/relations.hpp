@@ -7,7 +7,7 @@
 namespace lpexplain {
 
 /// What the ordinary rows keep to, and an outlier may break with no value that is odd in itself:
-/// one column is the sum or the product of two others, or two categories have the same value.
+/// a total is the sum or the product of its parts, or two columns have the same value.
 /// Each is a term for rules to test, with no limit yet.
 std::vector<Predicate> usual_relations(const ContrastTable& table);
 

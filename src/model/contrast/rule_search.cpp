@@ -32,8 +32,8 @@ struct Draft {
   [[nodiscard]] bool resembles(const Draft& other) const {
     const auto shape = [](const Condition& condition) {
       const Predicate& predicate = condition.predicate;
-      return std::tuple(predicate.column, predicate.test, predicate.term, predicate.other,
-                        predicate.third);
+      return std::tie(predicate.column, predicate.test, predicate.term, predicate.other,
+                      predicate.joined, predicate.opposed);
     };
     return std::ranges::is_permutation(conditions, other.conditions, {}, shape, shape);
   }
@@ -295,8 +295,7 @@ Indices RuleSearch::terms_for(const Indices& members, std::span<const ColumnNumb
 }
 
 Indices RuleSearch::without_pairs(Indices terms) const {
-  std::erase_if(
-      terms, [&](std::int32_t term) { return terms_[term].shape.term != Predicate::Term::column; });
+  std::erase_if(terms, [&](std::int32_t term) { return !terms_[term].shape.has_one_column(); });
   return terms;
 }
 
@@ -309,7 +308,7 @@ FoundClause RuleSearch::best_clause(const RowLists& rows, const Contest& contest
     const auto of = [&](ColumnNumber column) {
       return strength[position_in(symptoms_.columns, column)];
     };
-    return predicate.term == Predicate::Term::column ? of(predicate.column) / 10.0 : 0.0;
+    return predicate.has_one_column() ? of(predicate.column) / 10.0 : 0.0;
   };
   return BeamSearch({table_, terms_, terms}, rows, contest, preference).run(start, longest).found();
 }

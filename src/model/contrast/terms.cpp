@@ -19,8 +19,6 @@ using Form = Predicate::Term;
 
 /// Pairs have room of their own, so that they cannot crowd out a column.
 constexpr std::size_t most_of_columns = 512, most_of_pairs = 512;
-/// The share of a column's variance that another must explain.
-constexpr double least_trend = 0.25;
 /// Enough outliers to place the cuts, and enough ordinary rows to see how two columns relate.
 constexpr std::size_t rows_for_cuts = 4096, rows_for_trends = 1024, cells_for_trends = 1 << 16;
 
@@ -200,7 +198,7 @@ std::vector<Term> Terms::forms_of(ColumnPair pair) const {
       add_form(x, Form::ratio, y, 0);
     }
   }
-  if (scatter.explained() > least_trend) {
+  if (scatter.is_trend()) {
     // The tighter the trend, the more digits its slope needs.
     const double digits = 2.5 - std::log10(std::max(1 - scatter.explained(), 1e-12)) / 2;
     add_form(y, Form::trend, x, round_to_digits(scatter.xy / scatter.xx, static_cast<int>(digits)));

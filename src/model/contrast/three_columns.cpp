@@ -11,21 +11,16 @@ namespace {
 std::vector<Predicate> forms_of_three(std::span<const ColumnNumber> columns) {
   using enum Predicate::Term;
   std::vector<Predicate> forms;
-  const std::size_t count = columns.size();
-  for (std::size_t lead = 0; lead < count; ++lead) {
+  const bool are_three = columns.size() == 3;
+  for (const ColumnNumber lead : columns) {
     std::vector<ColumnNumber> rest(columns.begin(), columns.end());
-    rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(lead));
-    const auto add = [&](Predicate::Term term, double slope) {
-      forms.push_back({.column = columns[lead],
-                       .term = term,
-                       .other = rest.front(),
-                       .slope = slope,
-                       .third = rest.back()});
-    };
-    add(ratio, 0);
-    if (count == 2 || lead == 0) add(product, 0);
-    if (count == 3) add(trend, 1);
-    if (count == 3 && lead == 0) add(trend, -1);
+    std::erase(rest, lead);
+    rest.resize(2, ColumnNumber{rest[0]});
+    const bool is_first = lead == columns[0];
+    forms.push_back({.column = lead, .term = factors, .opposed = rest});
+    if (!are_three || is_first) forms.push_back({.column = lead, .term = factors, .joined = rest});
+    if (are_three) forms.push_back({.column = lead, .term = sum, .opposed = rest});
+    if (are_three && is_first) forms.push_back({.column = lead, .term = sum, .joined = rest});
   }
   return forms;
 }

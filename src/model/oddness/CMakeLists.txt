@@ -1,4 +1,5 @@
 lpexplain_sources(lpexplain
+  balance.cpp
   coded_category.cpp
   core.cpp
   fit_to_category.cpp

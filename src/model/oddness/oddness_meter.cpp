@@ -9,7 +9,8 @@ OddnessMeter::OddnessMeter(const Engine& engine, const OddnessModel& model, std:
     : engine_(engine),
       model_(model),
       rows_{{model.features() + model.category_inputs.size(), capacity},
-            {model.categories.size(), capacity}} {
+            {model.categories.size(), capacity}},
+      imbalances_(capacity) {
   if (model.features() == 0) return;
   checks_ = engine.upload(model.checks);
   if (!model.splits.empty()) splits_ = engine.upload(model.splits);
@@ -40,6 +41,16 @@ void OddnessMeter::add(const Batch& batch, std::size_t first, std::size_t count)
                              [&](std::int32_t code) { return input.by_code[code]; });
     }
   });
+  if (!model_.balances.empty()) {
+    const ColumnViews views{batch.rows, batch.columns};
+    parallel_blocks(count, 2048, [&](std::size_t begin, std::size_t end) {
+      const std::span<float> surprises =
+          std::span(imbalances_).subspan(waiting_ + begin, end - begin);
+      std::ranges::fill(surprises, 0);
+      for (const Balance& balance : model_.balances)
+        balance.measure(views, first + begin, surprises);
+    });
+  }
   waiting_ += count;
 }
 
@@ -105,8 +116,8 @@ std::span<const Oddness> OddnessMeter::measure(OddnessParts* parts) {
           std::max(surprise_of_categories(row), model_.gaps.surprise_of(gaps[row - begin]))};
       if (features == 0) continue;
       found.of_values = model_.for_its_row(worst(0, row), worst(1, row));
-      found.surprise =
-          std::max({found.surprise, found.of_values, from_core.empty() ? 0 : from_core[row]});
+      found.surprise = std::max({found.surprise, found.of_values, imbalances_[row],
+                                 from_core.empty() ? 0 : from_core[row]});
       found.feature = model_.nodes[worst_nodes[row]].column;
     }
   });

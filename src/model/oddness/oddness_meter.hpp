@@ -50,6 +50,7 @@ class OddnessMeter {
   const OddnessModel& model_;
   std::size_t waiting_ = 0;
   CodedRows rows_;
+  std::vector<float> imbalances_;  ///< Their surprises, which take the values in double.
   std::vector<Oddness> found_;
 
   DeviceMatrix<ValueCheck> checks_;

@@ -158,6 +158,7 @@ OddnessModel::OddnessModel(const Engine& engine, const Matrix<double>& sample,
   std::vector<GrownCheck> grown(features());
   std::vector<std::optional<FitToNumbers>> to_numbers(categories.size());
   std::vector<std::vector<FitToCategory>> to_categories(categories.size());
+  balances = Balance::learn(sample);
   parallel_for(features() + categories.size(), [&](std::size_t column) {
     if (column < features()) {
       grown[column] = grow_check(*this, columns, column, options);

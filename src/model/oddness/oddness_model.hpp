@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "jobs.hpp"
+#include "model/oddness/balance.hpp"
 #include "model/oddness/core.hpp"
 #include "model/oddness/fit_to_category.hpp"
 #include "model/oddness/fit_to_numbers.hpp"
@@ -76,6 +77,7 @@ struct OddnessModel {
 
   Core core;
   UsualGaps gaps;
+  std::vector<Balance> balances;
   std::vector<FitToNumbers> fits_to_numbers;
   std::vector<FitToCategory> fits_to_categories;
   std::vector<std::size_t> closed_categories;  ///< Those in which an unseen value is odd.

@@ -83,6 +83,10 @@ class RowReader {
     // slip.
     if (const auto& columns = found.cause.columns; columns.size() == 2 && contains(odd, columns[1]))
       found = {};
+    // A value that is odd by itself says which part of a total is the wrong one.
+    if (found.cause.columns.empty() &&
+        std::ranges::none_of(odd, [&](ColumnNumber k) { return is_far(k, named_from); }))
+      found = imbalance(named_from);
     if (found.cause.columns.empty() && odd.empty()) found = outage(named_from);
     if (found.cause.columns.empty())
       found = odd.empty() ? far_in_many() : wrong_values(odd, named_from);
@@ -273,6 +277,19 @@ class RowReader {
                       model_.categories[fit.category()].text(expected), fmt::join(parts, ", ")));
     }
     return {};
+  }
+
+  /// Without columns if no total is off by a surprise of `bar`.
+  [[nodiscard]] RowFinding imbalance(float bar) const {
+    if (model_.balances.empty()) return {};
+    const std::span<const double> row = rows_.values.row(row_);
+    const Balance& worst = *std::ranges::max_element(
+        model_.balances, {}, [&](const Balance& each) { return each.surprise_of(row); });
+    if (const float surprise = worst.surprise_of(row); surprise < bar || surprise <= 0) return {};
+    return {.kind = RowFinding::Kind::wrong_value,
+            .is_low = worst.is_low(row),
+            .looks_mistyped = true,
+            .cause = worst.cause_of(row, rows_.table)};
   }
 
   /// Without columns if its gaps have no surprise of `bar`.

@@ -54,9 +54,8 @@ Combination combination_of(const FoundClause& best, std::span<const FoundClause>
 std::vector<FoundClause> exact_parts(RuleSearch& search, const FoundClause& loose,
                                      const RowLists& rows, std::span<const ColumnNumber> columns) {
   FoundClause shared = loose;
-  std::erase_if(shared.conditions, [](const Condition& each) {
-    return each.predicate.term != Predicate::Term::column;
-  });
+  std::erase_if(shared.conditions,
+                [](const Condition& each) { return !each.predicate.has_one_column(); });
   if (2 * loose.passing.ordinary < loose.passing.members || shared.conditions.size() > 2) return {};
 
   const ColumnViews& views = search.table().views();
@@ -93,10 +92,10 @@ void widen_each(std::span<FoundClause> clauses, const RuleSearch& search) {
 /// so each clause takes the strength of the strongest.
 void share_strengths(std::span<Combination> clauses) {
   const auto limits_of = [](const Combination& clause) {
-    std::set<std::tuple<ColumnNumber, Predicate::Term, ColumnNumber, Predicate::Test>> limits;
+    std::set<std::tuple<std::vector<ColumnNumber>, Predicate::Term, Predicate::Test>> limits;
     for (const Condition& condition : clause.conditions) {
       const Predicate& each = condition.predicate;
-      if (each.has_limit()) limits.emplace(each.column, each.term, each.other, each.test);
+      if (each.has_limit()) limits.emplace(columns_of(each), each.term, each.test);
     }
     return limits;
   };

@@ -9,6 +9,7 @@
 #include "base/number_text.hpp"
 #include "data/rule_text.hpp"
 #include "model/change/code_values.hpp"
+#include "model/contrast/covariance.hpp"
 
 namespace lpexplain {
 namespace {
@@ -148,7 +149,7 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
         clauses, [&](const Clause& clause) { return std::ranges::any_of(clause, holds); });
   };
   const auto has_two_columns = [](const Predicate& predicate) {
-    return columns_of(predicate).size() > 1;
+    return !predicate.has_one_column();
   };
   const auto has_no_limit = [](const Predicate& predicate) { return !predicate.has_limit(); };
 
@@ -163,8 +164,13 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
     return {ReasonKind::combination, fmt::format("{} ({})", lead, only_together)};
   }
   if (any_predicate(has_two_columns)) {
+    const auto leaves_a_trend = [&](const Predicate& predicate) {
+      return predicate.has_slope() &&
+             Covariance(sampled, {predicate.column, predicate.other}, sampled.ordinary())
+                 .is_trend();
+    };
     return {ReasonKind::combination,
-            any_predicate(&Predicate::has_slope) ? lead + " (off the usual trend)" : lead};
+            any_predicate(leaves_a_trend) ? lead + " (off the usual trend)" : lead};
   }
   if (rule.columns.size() == 1) {
     const std::string& name = table.name_of(tested[0]);

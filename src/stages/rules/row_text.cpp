@@ -20,21 +20,10 @@ std::string text_beside_limit(double value, double limit) {
 
 std::string term_phrase(const TableInfo& table, const Predicate& predicate,
                         std::span<const double> values) {
-  const std::vector<ColumnNumber> columns = columns_of(predicate);
-  ColumnViews row{1, std::vector<std::span<const double>>(std::ranges::max(columns) + 1)};
-  for (const ColumnNumber column : columns) row.numbers[column] = values.subspan(column, 1);
-  const double value = TermValues(predicate, row)(0);
-
-  const auto cell = [&](ColumnNumber column) {
-    return fmt::format("{} {}", table.name_of(column),
-                       contains(table.date_features, column)
-                           ? spell_value(values[column], column, table)
-                           : number_text(round_to_digits(values[column], 6)));
-  };
-  std::vector<std::string> cells(columns.size());
-  std::ranges::transform(columns, cells.begin(), cell);
+  const double value = term_in_row(predicate, values);
   return fmt::format("{} is {} ({})", spell_term(predicate, table),
-                     text_beside_limit(value, predicate.limit), fmt::join(cells, ", "));
+                     text_beside_limit(value, predicate.limit),
+                     spell_parts(predicate, values, table));
 }
 
 /// A value that passes a limit may be usual by itself, and then the limit is what there is to say.
@@ -70,8 +59,11 @@ Cause by_clause(const RowWriter& writer, std::size_t outlier, const Clause& clau
       text = table.name_of(column) + " is missing";
     } else {
       text = cell_phrase(column);
-      if (predicate.test == Predicate::Test::differs)
+      if (predicate.test == Predicate::Test::differs) {
+        std::erase(phrases, text);
+        std::erase(phrases, cell_phrase(predicate.other));
         text += ", but " + cell_phrase(predicate.other);
+      }
     }
     if (!contains(phrases, text)) phrases.push_back(std::move(text));
   }

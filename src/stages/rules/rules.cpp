@@ -18,8 +18,8 @@ constexpr std::size_t most_clauses = 4;
 /// In the order that reads best: terms of two columns, limits from low to high, then categories.
 void put_in_order(Clause& clause) {
   std::ranges::stable_sort(clause, {}, [](const Predicate& each) {
-    return std::tuple(!each.has_limit(), each.term == Predicate::Term::column, each.column,
-                      each.other, each.test);
+    return std::tuple(!each.has_limit(), each.term == Predicate::Term::column,
+                      each.test == Predicate::Test::differs, columns_of(each), each.test);
   });
 }
 
@@ -145,8 +145,7 @@ std::vector<Support> supports_for(const RuleSearch& search, std::span<const Foun
 FoundRule plainest_cover(const RuleSearch& search, const RuleRequest& group, const Indices& terms) {
   FoundRule rule = cover(search, group, terms);
   const auto joins_columns = [](const Clause& clause) {
-    return std::ranges::any_of(
-        clause, [](const Predicate& each) { return each.term != Predicate::Term::column; });
+    return !std::ranges::all_of(clause, &Predicate::has_one_column);
   };
   if (std::ranges::none_of(rule.clauses, joins_columns) ||
       support_for(search, rule, all_rows(search)) != Support::unknown)
@@ -157,7 +156,7 @@ FoundRule plainest_cover(const RuleSearch& search, const RuleRequest& group, con
 /// The limits of one term read best from the mildest to the strictest.
 RowFilter in_reading_order(RowFilter clauses) {
   const auto limited = [](const Clause& clause) {
-    return std::tuple(clause[0].column, clause[0].term, clause[0].other, clause[0].test);
+    return std::tuple(columns_of(clause[0]), clause[0].term, clause[0].test);
   };
   if (std::ranges::all_of(clauses, [&](const Clause& clause) {
         return clause[0].has_limit() && limited(clause) == limited(clauses[0]);
@@ -201,8 +200,8 @@ void turn_ratios(Clause& clause, const RuleSearch& search, const Indices& member
   const ColumnViews& views = search.table().views();
   for (Predicate& ratio : clause) {
     const auto is_alike = [&](const Predicate& other) { return same_term(ratio, other); };
-    if (ratio.term != Predicate::Term::ratio || ratio.third ||
-        std::ranges::count_if(clause, is_alike) > 1 || contains(views.numbers[ratio.column], 0.0))
+    if (ratio.term != Predicate::Term::ratio || std::ranges::count_if(clause, is_alike) > 1 ||
+        contains(views.numbers[ratio.column], 0.0))
       continue;
     Predicate turned = ratio;
     std::swap(turned.column, turned.other);
@@ -229,7 +228,7 @@ Change change_by_rule(const RowFilter& clauses, ColumnNumber column) {
   std::vector<Change> changes;
   for (const Clause& clause : clauses) {
     for (const Predicate& predicate : clause) {
-      if (columns_of(predicate) != std::vector{column}) continue;
+      if (predicate.column != column || !predicate.has_one_column()) continue;
       using enum Predicate::Test;
       changes.push_back(predicate.test == at_least  ? Change::high
                         : predicate.test == at_most ? Change::low

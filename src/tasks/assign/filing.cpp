@@ -20,6 +20,16 @@ constexpr double false_share = 0.001;
 /// Or any share, if its rule is right so often.
 constexpr double fair_precision = 0.5;
 
+bool is_sound(const Predicate& predicate, std::size_t features, std::size_t columns) {
+  const std::vector<ColumnNumber> read = columns_of(predicate);
+  const auto [lowest, highest] = std::ranges::minmax(read);
+  if (!predicate.has_lists() && !(predicate.joined.empty() && predicate.opposed.empty()))
+    return false;
+  if (predicate.has_limit()) return highest < features && predicate.other < features;
+  return predicate.term == Predicate::Term::column && highest < columns &&
+         (lowest < features) == (highest < features);
+}
+
 void require_sound(const KnownGroup& group, const ExplanationModel& model) {
   const std::size_t features = model.features.size(), columns = features + model.categories.size();
   for (const auto& [pair, members] : group.plots) {
@@ -32,18 +42,8 @@ void require_sound(const KnownGroup& group, const ExplanationModel& model) {
   for (const ColumnNumber column : group.columns)
     require_of_model(column < columns, "a group has no such column");
   for (const Clause& clause : group.rule) {
-    for (const Predicate& predicate : clause) {
-      const auto suits = [&](ColumnNumber column) {
-        if (predicate.has_limit()) return column < features;
-        return column < columns &&
-               (predicate.test != Predicate::Test::differs || column >= features);
-      };
-      const bool fits =
-          std::ranges::all_of(columns_of(predicate), suits) &&
-          (predicate.has_limit() ? predicate.other < features
-                                 : predicate.term == Predicate::Term::column && !predicate.third);
-      require_of_model(fits, "a rule has no such column");
-    }
+    for (const Predicate& predicate : clause)
+      require_of_model(is_sound(predicate, features, columns), "a rule has no such column");
   }
 }
 

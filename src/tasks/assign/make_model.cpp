@@ -40,6 +40,16 @@ bool is_outside_plots(const Cause& cause) {
   });
 }
 
+/// A law of several columns shows only in a plot of them all. In any other, its members lie by
+/// chance.
+bool can_show(ColumnPair pair, const RowFilter& rule) {
+  return rule.empty() || std::ranges::all_of(rule[0], [&](const Predicate& predicate) {
+           return predicate.has_one_column() ||
+                  (predicate.has_limit() &&
+                   sorted_distinct(columns_of(predicate)) == std::vector{pair.first, pair.second});
+         });
+}
+
 /// Whether `column` says which of several files a row is from. Later files have other names.
 bool names_files(const Explanation& explanation, ColumnNumber column) {
   const TableInfo& table = explanation.table;
@@ -70,6 +80,7 @@ KnownGroup known_group(const Explanation& explanation, const Group& group,
   for (const Plot& plot : group.plots) {
     const bool first = &plot == &group.plots.front();
     const ColumnPair pair = explanation.columns_of(plot.features);
+    if (!can_show(pair, known.rule)) continue;
     const Positions columns{pair.first, pair.second};
     Positions shown = members;
     std::erase_if(shown, [&](std::size_t k) {

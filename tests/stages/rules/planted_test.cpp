@@ -10,6 +10,7 @@
 
 #include "data/mixed_table.hpp"
 #include "lpexplain/explain.hpp"
+#include "lpexplain/scatter.hpp"
 #include "runtime/random.hpp"
 
 namespace lpexplain::test {
@@ -89,6 +90,7 @@ TEST_F(Planted, ASumIsStatedAsOne) {
 TEST_F(Planted, ALimitOfAnySlopeIsFitted) {
   const Cause cause = cause_of([](const PlantedRow& row) { return row.b + 3 * row.d >= 330; });
   EXPECT_EQ(rule_of(cause).text, "b + 3 × d ≥ 330");
+  EXPECT_THAT(cause.text, testing::Not(testing::HasSubstr("trend")));
 }
 
 TEST_F(Planted, ALawOfThreeColumnsOrOfASquareIsStatedAsOne) {
@@ -102,6 +104,32 @@ TEST_F(Planted, ALawOfThreeColumnsOrOfASquareIsStatedAsOne) {
               return row.a / (row.d * row.d) >= 0.04;
             }),
             "a / d² ≥ 0.04");
+}
+
+TEST_F(Planted, NumbersThatShouldAgreeGetTheirSideIfTheyHaveOne) {
+  const auto text_with = [](double low_side) {
+    return rule_of(cause_of([=](PlantedRow& row) {
+             row.a = std::floor(row.a);
+             row.b = row.a + (row.chance > 0.03 ? 0 : row.e < 50 ? low_side : 2);
+             return row.a != row.b;
+           }))
+        .text;
+  };
+  EXPECT_EQ(text_with(-2), "b differs from a");
+  EXPECT_EQ(text_with(3), "b − a ≥ 1");
+}
+
+TEST_F(Planted, ATotalThatIsOffByCentsIsToldAndDrawnWithThem) {
+  const Explanation explanation = explain_law([](PlantedRow& row) {
+    row.a = std::round(1e7 * row.a) + 0.25;
+    row.b = std::round(1e7 * row.b);
+    row.c = row.a + row.b + (row.chance < 0.02 ? 0.05 : 0);
+    return row.chance < 0.02;
+  });
+  EXPECT_THAT(explanation.outliers.at(0).reason.text,
+              testing::ContainsRegex(R"(is 0\.05 \(c [0-9]+\.3, a [0-9]+\.25,)"));
+  const std::vector<Picture> pictures = to_pictures(explanation);
+  for (const Picture::Bin& bin : pictures.at(0).bins) EXPECT_EQ(bin.members > 0, bin.ordinary == 0);
 }
 
 TEST_F(Planted, ADifferenceFromAFewSetPoints) {

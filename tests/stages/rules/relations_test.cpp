@@ -8,6 +8,7 @@
 
 #include "data/mixed_table.hpp"
 #include "lpexplain/assign.hpp"
+#include "lpexplain/detect.hpp"
 #include "lpexplain/explain.hpp"
 #include "lpexplain/saved.hpp"
 #include "lpexplain/scatter.hpp"
@@ -106,6 +107,20 @@ TEST_F(Relations, TheirRulesOutliveSaving) {
     ASSERT_EQ(rows[row].status, RowStatus::known) << row;
     EXPECT_EQ(rows[row].group, group_of(row / of_a_fault)) << row;
   }
+  EXPECT_EQ(std::ranges::count(rows, RowStatus::known, &Assignment::status), 3 * of_a_fault);
+}
+
+TEST_F(Relations, BrokenTotalsAreFoundWithoutLabels) {
+  const auto& numbers = table_.numbers();
+  std::vector<std::pair<std::string, std::vector<double>>> columns;
+  for (std::size_t k = 0; k < numbers.size(); ++k)
+    columns.emplace_back(table_.info().features[k], numbers[k]);
+  const Outliers found = detect(MixedTable(columns, {})).outliers;
+  EXPECT_EQ(found.rows, count_to<RowNumber>(2 * of_a_fault));
+  const Flag first = *std::ranges::find(found.flags, 0, &Flag::row);
+  EXPECT_THAT(first.reason.text,
+              testing::StartsWith("gross − rebate − net is -2 (usually 0): gross "));
+  EXPECT_TRUE(first.likely_error);
 }
 
 TEST_F(Relations, TheJsonHasNoKeyThatMeansTwoColumns) {
