@@ -1,7 +1,16 @@
 # Turns the CUDA module on where there is a toolkit for it.
 
+# Debian 12's CMake 3.25.1 marks nvToolsExt, which CUDA 13 lacks, as deprecated for projects that
+# require 3.25, and fails.
+macro(lpexplain_find_toolkit need)
+  set(lpexplain_minimum ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
+  find_package(CUDAToolkit 13 ${need})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${lpexplain_minimum})
+endmacro()
+
 if(NOT DEFINED LPEXPLAIN_CUDA)
-  find_package(CUDAToolkit 13 QUIET)
+  lpexplain_find_toolkit(QUIET)
   if(NOT CUDAToolkit_FOUND)
     message(NOTICE "No CUDA 13 toolkit was found: building for the CPU only")
   endif()
@@ -10,7 +19,7 @@ option(LPEXPLAIN_CUDA "Build the CUDA module" ${CUDAToolkit_FOUND})
 option(LPEXPLAIN_KERNEL_RESOURCES "Print each CUDA kernel's registers and spills" OFF)
 
 if(LPEXPLAIN_CUDA)
-  find_package(CUDAToolkit 13 REQUIRED)
+  lpexplain_find_toolkit(REQUIRED)
   if(NOT DEFINED CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()

@@ -118,7 +118,7 @@ class Steps {
       const float sum = steps[b] + steps[c];
       for (std::size_t a = 0; a < steps.size(); ++a) {
         const float miss = std::abs(steps[a] - sum);
-        broken[a] += miss > rough_miss * mean;
+        broken[a] += !(miss <= rough_miss * mean);  // A gap too.
         exact[a] += miss <= exact_miss * mean;
       }
     }
