@@ -103,7 +103,8 @@ void read_as_words(Expression& cells, const TableReader& reader, std::size_t col
 
   const bool has_gaps = profile.of(CellForm::missing).count > 0;
   // With a gap, pandas spells the whole numbers of a categorical as 7.0.
-  if (!from_file && has_gaps && first.only_whole_numbers) cells.pandas += R"(.str.removesuffix(".0"))";
+  if (!from_file && has_gaps && first.only_whole_numbers)
+    cells.pandas += R"(.str.removesuffix(".0"))";
   if (from_file && !has_gaps && !first.missed_by_pandas.empty())
     cells.then("{0}.fillna({1})", "COALESCE({0}, {2})", python_string(first.missed_by_pandas),
                sql_string(first.missed_by_pandas));
