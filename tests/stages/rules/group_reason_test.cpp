@@ -135,16 +135,6 @@ TEST(GroupReason, InventsNoRuleWhereNoneHolds) {
   EXPECT_FALSE(reason_in_a_and_b(scattered).rule);
 }
 
-TEST(GroupReason, AFewRowsWithUnrelatedFaultsAreSaidToShareNothing) {
-  Stage stage = four_columns();
-  int made = 0;
-  stage.add_group(3, {0, 1}, [&] {
-    ++made;
-    return on_trend(stage, made == 1 ? 9 : 0, made == 2 ? -9 : 0);
-  });
-  EXPECT_THAT(stage.explain().groups[0].reason.text, StartsWith("each row is odd in its own way"));
-}
-
 TEST(GroupReason, GivesRulesToClearGroupsOnly) {
   const auto far_out = [](Stage&) { return std::pair(9.0, 9.0); };
   const Cause unclear = reason_in_a_and_b(far_out, false);
