@@ -117,7 +117,7 @@ TEST(Process, ALongRunShowsProgressAndCtrlCLeavesTheOldOutput) {
   command.send(SIGINT);
   const CommandResult result = command.wait();
   EXPECT_EQ(result.status, 130);
-  EXPECT_THAT(result.err, testing::MatchesRegex("([a-z]+ [0-9]+%\n)+"));
+  EXPECT_THAT(command.error_so_far(), testing::MatchesRegex("([a-z]+ [0-9]+%\n)+"));
   EXPECT_EQ(result.out, "");
   EXPECT_EQ(read_file(output / "out.json"), "old");
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(output.path()), {}), 1);

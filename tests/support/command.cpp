@@ -1,11 +1,13 @@
 #include "support/command.hpp"
 
 #include <fcntl.h>
+#include <gmock/gmock.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <sstream>
 #include <system_error>
 #include <utility>
 
@@ -16,6 +18,16 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t k = 0; k < words.size(); ++k) pointers[k] = words[k].data();
   return pointers;
+}
+
+std::string without_progress(const std::string& error) {
+  const auto is_progress = testing::Matches(testing::MatchesRegex("[a-z]+ [0-9]+%"));
+  std::istringstream lines(error);
+  std::string kept;
+  for (std::string line; std::getline(lines, line);) {
+    if (!is_progress(line)) kept += lines.eof() ? line : line + '\n';
+  }
+  return kept;
 }
 
 }  // namespace
@@ -76,7 +88,7 @@ CommandResult RunningCommand::wait() {
   waitpid(std::exchange(process_, std::nullopt).value(), &status, 0);
   return {.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
           .out = read_file(streams_ / "out"),
-          .err = error_so_far()};
+          .err = without_progress(error_so_far())};
 }
 
 CommandResult run_command(std::vector<std::string> arguments, const CommandSetup& setup) {

@@ -24,7 +24,7 @@ struct CommandSetup {
 struct CommandResult {
   int status = 0;  ///< As a shell reports it: 128 + the signal, if one ended the command.
   std::string out;
-  std::string err;
+  std::string err;  ///< But for the lines of progress, which come with a slow machine.
 };
 
 std::ostream& operator<<(std::ostream& stream, const CommandResult& result);
