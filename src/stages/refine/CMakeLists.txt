@@ -1,1 +1,1 @@
-lpexplain_sources(lpexplain crowds.cpp fingerprints.cpp refine.cpp)
+lpexplain_sources(lpexplain crowds.cpp fingerprints.cpp refine.cpp strays.cpp)

@@ -22,13 +22,11 @@ constexpr float combination_weight = 3;
 
 float square(float value) { return value * value; }
 
-/// How rare the value is, as far as the other outliers bear it out, and how far out. The square
-/// lets the few plain symptoms of a row outweigh its many faint ones.
+/// The square lets the few plain symptoms of a row outweigh its many faint ones.
 float weight_of(const Symptom& symptom) {
-  const float rarity = log_contrast(0.25F, symptom.share);
   // A gap has one axis, and is to count as much as a high value does on its two.
   const float stretch = symptom.kind == Symptom::missing ? std::numbers::sqrt2_v<float> : 1;
-  return stretch * square(std::min(rarity, 2 * symptom.contrast) + symptom.distance);
+  return stretch * square(borne_out(symptom) + symptom.distance);
 }
 
 bool has_side(std::int32_t kind) { return kind == Symptom::low || kind == Symptom::high; }

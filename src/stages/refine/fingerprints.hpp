@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,11 @@ struct Fingerprints {
   Matrix<float> directions;    ///< Outliers x axes, of length 1: the way in which each is odd.
   std::vector<float> lengths;  ///< How odd.
 };
+
+/// In nats: how rare a value is, as far as the other outliers bear it out.
+inline float borne_out(const Symptom& symptom) {
+  return std::min(log_contrast(0.25F, symptom.share), 2 * symptom.contrast);
+}
 
 /// Only the symptoms in `columns` count. Without `sides`, high and low are one.
 Fingerprints make_fingerprints(const Symptoms& symptoms, std::span<const ColumnNumber> columns,

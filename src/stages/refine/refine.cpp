@@ -12,8 +12,6 @@ namespace {
 
 /// The nats that a row saves by lying on its group's axis, and not at right angles to it.
 constexpr double likeness = 18;
-/// A group costs as much as naming so many of the outliers.
-constexpr double rows_per_group = 6;
 /// Past this many outliers, the others join the groups of some.
 constexpr std::size_t most_searched = 4096;
 constexpr int most_moves = 12;

@@ -8,6 +8,9 @@
 
 namespace lpexplain {
 
+/// A group costs as much as naming so many of the outliers.
+inline constexpr std::size_t rows_per_group = 6;
+
 /// Stage 5. The grouping that describes `fingerprints` most briefly: a group earns its place if its
 /// members' likeness saves more than it costs to name the group, and to say which rows are in it.
 ///

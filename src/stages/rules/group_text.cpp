@@ -189,12 +189,15 @@ Cause introduce_rule(const TableInfo& table, const GroupRule& rule, bool usual,
 bool share_nothing(const JudgedGroup& group, std::span<const ColumnNumber> plotted,
                    const ColumnViews& views, RowDescriber& describer) {
   constexpr std::size_t few = 8;
-  const auto is_usual = [&](const ColumnNumber& column) {
-    return mostly_usual({&column, 1}, views, group.members, describer);
+  const auto shows_a_minority = [&](const ColumnNumber& column) {
+    const auto are_usual = [&](const Indices& members) {
+      return mostly_usual({&column, 1}, views, members, describer);
+    };
+    return are_usual(group.members) &&
+           !std::ranges::all_of(group.members, [&](std::int32_t row) { return are_usual({row}); });
   };
   return group.members.size() <= few && group.block.empty() && group.rule.columns.empty() &&
-         std::ranges::all_of(plotted, is_usual) &&
-         !mostly_usual(plotted, views, group.members, describer);
+         std::ranges::all_of(plotted, shows_a_minority);
 }
 
 Cause clear_without_rule(const TableInfo& table, const JudgedGroup& group, const ColumnViews& views,

@@ -13,6 +13,7 @@
 #include "stages/refine/crowds.hpp"
 #include "stages/refine/fingerprints.hpp"
 #include "stages/refine/refine.hpp"
+#include "stages/refine/strays.hpp"
 #include "tasks/explain/evidence.hpp"
 #include "tasks/explain/plots.hpp"
 #include "tasks/explain/verdicts.hpp"
@@ -193,6 +194,12 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   return judged;
 }
 
+std::vector<bool> have_causes(std::span<const JudgedGroup> groups) {
+  std::vector<bool> have;
+  for (const JudgedGroup& group : groups) have.push_back(group.clear != false);
+  return have;
+}
+
 /// Completes `findings`, which has all about plots, with the groups and verdicts.
 Findings with_groups(const Job& job, Findings findings, const Grouping& groups,
                      JudgedOutliers judged, const JudgedPlots* plots) {
@@ -261,9 +268,14 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
     return result;
   };
   JudgedOutliers judged = judge();
-  if (job.refines() && !options.groups.count &&
-      join_alike(found.groups, judged.groups, contrast.get()))
-    judged = judge();
+  if (job.refines() && !options.groups.count) {
+    if (join_alike(found.groups, judged.groups, contrast.get())) judged = judge();
+    if (contrast && set_strays_apart(found.groups, have_causes(judged.groups), contrast->symptoms,
+                                     sample.usable.contrasted, options.groups.most)) {
+      judged = judge();
+      if (join_alike(found.groups, judged.groups, contrast.get())) judged = judge();
+    }
+  }
   const std::vector<double>& theta = options.select.theta;
   if (!theta.empty() && theta.size() != groups_listed(found.groups)) {
     throw InputError(fmt::format("theta needs one weight for each group: {} here, not {}",
