@@ -1,4 +1,4 @@
-"""Fails on an include that goes up the layers, or sideways.
+"""Fails on an include that goes up the layers or sideways, and on two types of one name.
 
 python3 scripts/check_layers.py [<the project's folder>]
 """
@@ -64,6 +64,8 @@ PUBLIC_LAYERS = {
 INCLUDE_ROOTS = [Path("include"), Path("src"), Path("kernels")]
 SOURCE_SUFFIXES = {".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".inc"}
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"(?P<quoted>[^"]+)"|<(?P<angled>[^>]+)>|\w)')
+NAMESPACE = re.compile(r"(?:inline )?namespace ?([\w:]*) ?\{$")
+TYPE = re.compile(r"(?:struct|class|union|enum(?: class)?) (\w+)(?: final)?(?: : .*)? \{")
 
 
 class Place(NamedTuple):
@@ -131,6 +133,27 @@ def sources(root: Path) -> list[Path]:
     )
 
 
+def linked_types(text: str) -> Iterator[str]:
+    """The full names of the types that a formatted file defines outside anonymous namespaces."""
+    scopes: list[str] = []
+    for line in text.split("\n"):
+        if opened := NAMESPACE.match(line):
+            scopes.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            scopes.pop()
+        elif all(scopes) and (defined := TYPE.match(line)):
+            yield "::".join([*scopes, defined[1]])
+
+
+def name_clashes(root: Path) -> Iterator[str]:
+    """Layers that never meet in one file still meet in the linker, which mixes up their types."""
+    homes: dict[str, Path] = {}
+    for path in sources(root):
+        for name in linked_types((root / path).read_text("utf-8")):
+            if homes.setdefault(name, path) != path:
+                yield f"{path}: {name} is also defined in {homes[name]}"
+
+
 def violations(root: Path) -> Iterator[str]:
     paths = sources(root)
     if not paths:
@@ -148,4 +171,4 @@ def violations(root: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     project = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1]
-    sys.exit("\n".join(violations(project)) or None)
+    sys.exit("\n".join([*violations(project), *name_clashes(project)]) or None)

@@ -115,12 +115,12 @@ void Gaussian::add_log_likelihoods(Cells cells, Matrix<double>& scores) const {
   }
 }
 
-std::vector<Evidence> Gaussian::evidence(const Cell& cell, Contest contest) const {
+std::vector<Evidence> Gaussian::evidence(const Cell& cell, RivalClasses rivals) const {
   const std::vector<Density> of_class = densities();
   if (of_class.empty() || !std::isfinite(cell.number)) return {};
   const double value = within_range(cell.number);
   const double weight =
-      of_class[contest.winner].log_at(value) - of_class[contest.runner_up].log_at(value);
+      of_class[rivals.winner].log_at(value) - of_class[rivals.runner_up].log_at(value);
   return {{.value = fmt::format("{}", cell.number), .weight = weight}};
 }
 

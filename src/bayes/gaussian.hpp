@@ -33,7 +33,7 @@ class Gaussian {
 
   /// `scores` is classes x rows.
   void add_log_likelihoods(Cells cells, Matrix<double>& scores) const;
-  [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, Contest contest) const;
+  [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, RivalClasses rivals) const;
 
   [[nodiscard]] const std::vector<Moments>& moments() const { return classes_; }
   void add_moments(std::size_t class_index, const Moments& moments);

@@ -16,7 +16,7 @@ struct ClassRows {
 };
 
 /// The two classes between which evidence is weighed.
-struct Contest {
+struct RivalClasses {
   std::size_t winner = 0;
   std::size_t runner_up = 0;
 };

@@ -106,9 +106,9 @@ void Multinomial::add_log_likelihoods(Cells cells, Matrix<double>& scores) const
   }
 }
 
-std::vector<Evidence> Multinomial::evidence(const Cell& cell, Contest contest) const {
-  const Class& winner = classes_[contest.winner];
-  const Class& runner_up = classes_[contest.runner_up];
+std::vector<Evidence> Multinomial::evidence(const Cell& cell, RivalClasses rivals) const {
+  const Class& winner = classes_[rivals.winner];
+  const Class& runner_up = classes_[rivals.runner_up];
   const double denominators = log_denominator(winner) - log_denominator(runner_up);
   std::map<std::string, double> weights;
   Tokenizer(kind_).split(cell.text, [&](std::string_view token) {

@@ -29,7 +29,7 @@ class Multinomial {
 
   /// `scores` is classes x rows.
   void add_log_likelihoods(Cells cells, Matrix<double>& scores) const;
-  [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, Contest contest) const;
+  [[nodiscard]] std::vector<Evidence> evidence(const Cell& cell, RivalClasses rivals) const;
 
   [[nodiscard]] bool knows(std::string_view token) const {
     return id_of(token) != Vocabulary::absent;

@@ -220,11 +220,11 @@ std::vector<Evidence> NaiveBayes::evidence(const std::vector<Cell>& row, std::si
   if (classes().size() < 2) return {};
   std::vector ranking = count_to<std::size_t>(classes().size());
   std::ranges::stable_sort(ranking, {}, [&](std::size_t k) { return -odds(0, k); });
-  const Contest contest{ranking[0], ranking[1]};
+  const RivalClasses rivals{ranking[0], ranking[1]};
 
   std::vector<Evidence> all;
   for (std::size_t j = 0; j < row.size(); ++j) {
-    const auto weigh = [&](const auto& column) { return column.evidence(row[j], contest); };
+    const auto weigh = [&](const auto& column) { return column.evidence(row[j], rivals); };
     for (Evidence& one : std::visit(weigh, state_->likelihoods[j])) {
       one.column = j;
       all.push_back(std::move(one));

@@ -24,9 +24,10 @@ std::string option_value(const std::string& names) {
 
 }  // namespace
 
-std::vector<Aspect> Aspect::all_of(std::span<const SetAsideColumn> columns, std::size_t column) {
+std::vector<SetAsideAspect> SetAsideAspect::all_of(std::span<const SetAsideColumn> columns,
+                                                   std::size_t column) {
   constexpr std::size_t most_earlier_dates = 4;
-  std::vector<Aspect> aspects{{columns, column}};
+  std::vector<SetAsideAspect> aspects{{columns, column}};
   if (!columns[column].epoch) return aspects;
   for (std::size_t k = column; k-- > 0 && aspects.size() <= most_earlier_dates;) {
     if (columns[k].epoch) aspects.emplace_back(columns, column, Kind::days_since, k);
@@ -36,11 +37,11 @@ std::vector<Aspect> Aspect::all_of(std::span<const SetAsideColumn> columns, std:
   return aspects;
 }
 
-double Aspect::days(std::size_t column, double number) const {
+double SetAsideAspect::days(std::size_t column, double number) const {
   return std::round(columns_[column].epoch.value_or(Epoch()).seconds(number)) / seconds_a_day;
 }
 
-double Aspect::of(double number, double earlier_number) const {
+double SetAsideAspect::of(double number, double earlier_number) const {
   if (kind_ == Kind::value) return number;
   const double day = days(column_, number);
   if (kind_ == Kind::days_since)
@@ -51,7 +52,7 @@ double Aspect::of(double number, double earlier_number) const {
   return wrapped(kind_ == Kind::hour ? hour : hour - 12, 24);
 }
 
-bool Aspect::recurs(const CountedRegion& found, std::span<const double> times) const {
+bool SetAsideAspect::recurs(const CountedRegion& found, std::span<const double> times) const {
   if (kind_ == Kind::value || kind_ == Kind::days_since) return true;
   constexpr double least_surprise = 12;
   const auto& [region, counts] = found;
@@ -70,7 +71,7 @@ bool Aspect::recurs(const CountedRegion& found, std::span<const double> times) c
          2 * returns >= std::min(within, periods.back() - periods.front() + 1);
 }
 
-std::string Aspect::number_words(double number) const {
+std::string SetAsideAspect::number_words(double number) const {
   if (std::isnan(number)) return "missing";
   if (kind_ == Kind::weekday) return weekdays.at(static_cast<std::size_t>(number));
   if (kind_ == Kind::hour_from_noon) return number_text(wrapped(number + 12, 24));
@@ -79,7 +80,7 @@ std::string Aspect::number_words(double number) const {
                                        : number_text(number);
 }
 
-std::string Aspect::region_words(const CellRegion& region) const {
+std::string SetAsideAspect::region_words(const CellRegion& region) const {
   if (region.values.empty()) {
     return region.low == region.high
                ? number_words(region.low)
@@ -92,7 +93,7 @@ std::string Aspect::region_words(const CellRegion& region) const {
   return fmt::to_string(fmt::join(texts, " or "));
 }
 
-std::string Aspect::advice(const CellRegion& region) const {
+std::string SetAsideAspect::advice(const CellRegion& region) const {
   const SetAsideColumn& column = columns_[column_];
   const std::string& name = column.typed.name;
   if (kind_ == Kind::days_since) {
@@ -108,7 +109,8 @@ std::string Aspect::advice(const CellRegion& region) const {
                      is_id && !region.values.empty() ? "category" : "number", option_value(name));
 }
 
-Note Aspect::note(const CellRegion& region, const RegionCounts& counts, std::size_t group) const {
+Note SetAsideAspect::note(const CellRegion& region, const RegionCounts& counts,
+                          std::size_t group) const {
   const SetAsideColumn& column = columns_[column_];
   const std::string what =
       kind_ == Kind::value     ? "it"

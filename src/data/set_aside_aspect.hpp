@@ -12,7 +12,7 @@
 
 namespace lpexplain {
 
-class Aspect {
+class SetAsideAspect {
  public:
   enum class Kind : std::uint8_t {
     value,
@@ -23,12 +23,13 @@ class Aspect {
   };
 
   /// `columns` must outlive this.
-  Aspect(std::span<const SetAsideColumn> columns, std::size_t column, Kind kind = Kind::value,
-         std::size_t earlier = 0)
+  SetAsideAspect(std::span<const SetAsideColumn> columns, std::size_t column,
+                 Kind kind = Kind::value, std::size_t earlier = 0)
       : columns_(columns), column_(column), earlier_(earlier), kind_(kind) {}
 
   /// The value first.
-  static std::vector<Aspect> all_of(std::span<const SetAsideColumn> columns, std::size_t column);
+  static std::vector<SetAsideAspect> all_of(std::span<const SetAsideColumn> columns,
+                                            std::size_t column);
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] std::size_t column() const { return column_; }

@@ -92,7 +92,7 @@ bool is_marked_part(const CellRegion& region, const RegionCounts& counts) {
 }
 
 struct Suspect {
-  Aspect aspect;
+  SetAsideAspect aspect;
   CountedRegion found;
 };
 
@@ -166,8 +166,8 @@ class SetAsideCheck {
     if (own_numbers.empty()) return std::nullopt;
 
     std::optional<Suspect> best;
-    for (const Aspect& aspect : Aspect::all_of(columns_, column)) {
-      if (aspect.kind() == Aspect::Kind::value && !tells_by_value(column, group)) continue;
+    for (const SetAsideAspect& aspect : SetAsideAspect::all_of(columns_, column)) {
+      if (aspect.kind() == SetAsideAspect::Kind::value && !tells_by_value(column, group)) continue;
       std::vector<SetAsideCell> seen = pick_items(cells_.columns[column], places);
       for (std::size_t k = 0; k < places.size(); ++k) {
         seen[k].number =
@@ -186,10 +186,10 @@ class SetAsideCheck {
     return best;
   }
 
-  [[nodiscard]] RegionCounts count_all_rows(const Aspect& aspect, const CellRegion& region,
+  [[nodiscard]] RegionCounts count_all_rows(const SetAsideAspect& aspect, const CellRegion& region,
                                             const std::vector<RowNumber>& members) const {
     std::vector<double> earlier;
-    if (aspect.kind() == Aspect::Kind::days_since) {
+    if (aspect.kind() == SetAsideAspect::Kind::days_since) {
       earlier.reserve(static_cast<std::size_t>(table_.rows));
       source_.scan_set_aside(context_, aspect.earlier(), [&](const Batch& batch) {
         earlier.insert(earlier.end(), batch.columns[0].begin(), batch.columns[0].end());

@@ -93,7 +93,7 @@ std::string draw_threads(std::span<const std::vector<Spot>> threads) {
 }  // namespace
 
 Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Region& rule,
-                         const Axis& axis, const View& view, const TableInfo& table) {
+                         const Axis& axis, const PictureView& view, const TableInfo& table) {
   constexpr double panel = 0.42, upper = 0.5;
   const Track track{canvas::left, canvas::right};
   std::vector<Tick> ticks;

@@ -15,7 +15,7 @@ struct Chart {
 
 /// The group above the ordinary rows, on one axis.
 Chart draw_distributions(std::span<const Picture::Bin> bins, const Picture::Region& rule,
-                         const Axis& axis, const View& view, const TableInfo& table);
+                         const Axis& axis, const PictureView& view, const TableInfo& table);
 
 Chart draw_bars(std::span<const Picture::Bar> bars, std::string_view name);
 

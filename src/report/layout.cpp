@@ -17,7 +17,7 @@ std::vector<double> column_of(const Matrix<double>& values, std::size_t column) 
   return cells;
 }
 
-std::vector<double> values_along(const View& view, const Matrix<double>& rows) {
+std::vector<double> values_along(const PictureView& view, const Matrix<double>& rows) {
   std::vector<double> values = column_of(rows, view.columns[0]);
   if (!view.derived) return values;
   // Where a law holds exactly, what is left is the noise of rounding, which must not set the scale.
@@ -76,7 +76,7 @@ const ColumnLayout& Layout::operator[](ColumnNumber column) {
                               column_of(data_.values, column), std::move(edge)));
 }
 
-ColumnLayout Layout::within(const View& view, const Scope& scope) const {
+ColumnLayout Layout::within(const PictureView& view, const Scope& scope) const {
   std::vector<double> ordinary = values_along(view, data_.ordinary),
                       outliers(scope.outliers.size(), NAN);
   for (std::size_t row = 0; row < ordinary.size(); ++row) {

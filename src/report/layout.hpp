@@ -34,7 +34,7 @@ class Layout {
 
   /// The one axis of `view`, with a range of its own: for just the members and the ordinary rows of
   /// `scope`.
-  [[nodiscard]] ColumnLayout within(const View& view, const Scope& scope) const;
+  [[nodiscard]] ColumnLayout within(const PictureView& view, const Scope& scope) const;
 
   std::string draw_axis_of(ColumnNumber column, Side side);
 

@@ -89,7 +89,7 @@ class PageBuilder {
     Json spare = Json::array();
     while (!undrawn_.empty()) {
       const PlotKey key = *undrawn_.begin();
-      spare.push_back(figure(key.section, View::of(key.pair)));
+      spare.push_back(figure(key.section, PictureView::of(key.pair)));
     }
 
     Json& body = page["body"];
@@ -125,7 +125,7 @@ class PageBuilder {
              headline.text.empty() ? Json() : reason_part(data_, headline, data_.rows.size())}};
   }
 
-  Json figure(std::size_t index, const View& view) {
+  Json figure(std::size_t index, const PictureView& view) {
     const Section& section = data_.sections[index];
     const Scope scope(data_, section, view);
     DrawnPlot plot = plotter_.draw(section, view, scope);
@@ -146,7 +146,7 @@ class PageBuilder {
   Json section(std::size_t index) {
     const Section& section = data_.sections[index];
     Json first, others = Json::array(), example;
-    for (const View& view : section.views()) {
+    for (const PictureView& view : section.views()) {
       (first.is_null() ? first : others.emplace_back()) = figure(index, view);
     }
     if (section.has_example()) {

@@ -79,7 +79,7 @@ std::vector<std::set<ColumnNumber>> pictured_columns(const PlotData& data) {
   for (const PlotKey& key : data.plots_to_draw())
     columns[key.section].insert({key.pair.first, key.pair.second});
   for (std::size_t k = 0; k < columns.size(); ++k) {
-    for (const View& view : data.sections[k].cause_views)
+    for (const PictureView& view : data.sections[k].cause_views)
       columns[k].insert(view.columns.begin(), view.columns.end());
   }
   return columns;

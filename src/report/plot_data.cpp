@@ -13,10 +13,10 @@
 
 namespace lpexplain {
 
-std::vector<View> Section::views() const {
-  std::vector<View> all = cause_views;
+std::vector<PictureView> Section::views() const {
+  std::vector<PictureView> all = cause_views;
   for (const ColumnPair& pair : plots) {
-    if (!contains(all, View::of(pair))) all.push_back(View::of(pair));
+    if (!contains(all, PictureView::of(pair))) all.push_back(PictureView::of(pair));
   }
   return all;
 }
@@ -61,7 +61,7 @@ void PlotData::add(ShownRow row) {
   rows.push_back(row);
 }
 
-std::span<const EdgeRow> PlotData::edge_in(const View& view) const {
+std::span<const EdgeRow> PlotData::edge_in(const PictureView& view) const {
   const auto found = edge.find(view.pair());
   return found != edge.end() && view.given.empty() ? found->second : std::span<const EdgeRow>();
 }
@@ -69,7 +69,7 @@ std::span<const EdgeRow> PlotData::edge_in(const View& view) const {
 std::set<PlotKey> PlotData::plots_to_draw() const {
   std::set<PlotKey> keys;
   for (std::size_t k = 0; k < sections.size(); ++k) {
-    for (const View& view : sections[k].views()) {
+    for (const PictureView& view : sections[k].views()) {
       if (view.kind == Picture::Kind::scatter && view.given.empty()) keys.insert({k, view.pair()});
     }
     for (const ColumnPair& pair : sections[k].other_plots) keys.insert({k, pair});

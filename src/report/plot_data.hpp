@@ -22,14 +22,14 @@ struct Section {
   std::vector<ColumnPair> plots;        ///< Best first.
   std::vector<ColumnPair> other_plots;  ///< Those that the page's λ control can put first.
   std::span<const ValueCount> described;
-  std::vector<std::size_t> rows;  ///< Positions in PlotData::rows, ascending.
-  std::vector<View> cause_views;  ///< The pictures that its cause calls for.
-  std::string when;               ///< Its episodes. Empty if it has none.
+  std::vector<std::size_t> rows;         ///< Positions in PlotData::rows, ascending.
+  std::vector<PictureView> cause_views;  ///< The pictures that its cause calls for.
+  std::string when;                      ///< Its episodes. Empty if it has none.
 
   [[nodiscard]] bool has_example() const { return clear == true && !rows.empty(); }
 
   /// `cause_views`, and then those of `plots` that are not among them.
-  [[nodiscard]] std::vector<View> views() const;
+  [[nodiscard]] std::vector<PictureView> views() const;
 };
 
 struct ShownRow {
@@ -66,7 +66,7 @@ struct PlotData {
   void add(ShownRow row);
 
   /// None if the view has conditions, as these rows have only its two values.
-  [[nodiscard]] std::span<const EdgeRow> edge_in(const View& view) const;
+  [[nodiscard]] std::span<const EdgeRow> edge_in(const PictureView& view) const;
 
   /// The scatter plots of all rows.
   [[nodiscard]] std::set<PlotKey> plots_to_draw() const;

@@ -124,7 +124,7 @@ std::string Plotter::mark_repeats(ColumnPair pair, std::span<const RepeatedPoint
   return marks;
 }
 
-Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
+Plotter::Backdrop Plotter::draw_backdrop(const PictureView& view, const Scope& scope) {
   Backdrop backdrop;
   const ColumnPair pair = view.pair();
   const ColumnLayout& x = layout_[pair.first];
@@ -173,7 +173,8 @@ Plotter::Backdrop Plotter::draw_backdrop(const View& view, const Scope& scope) {
   return backdrop;
 }
 
-DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const Scope& scope) {
+DrawnPlot Plotter::draw_scatter(const Section& section, const PictureView& view,
+                                const Scope& scope) {
   const ColumnPair pair = view.pair();
   const ColumnLayout& x = layout_[pair.first];
   const ColumnLayout& y = layout_[pair.second];
@@ -210,7 +211,7 @@ DrawnPlot Plotter::draw_scatter(const Section& section, const View& view, const 
   return plot;
 }
 
-Chart Plotter::draw_chart(const Section& section, const View& view, const Scope& scope) {
+Chart Plotter::draw_chart(const Section& section, const PictureView& view, const Scope& scope) {
   if (view.kind == Picture::Kind::profile)
     return draw_profile(profile_lines(data_, section, view, scope, layout_), layout_);
   if (view.kind == Picture::Kind::bars)
@@ -220,7 +221,7 @@ Chart Plotter::draw_chart(const Section& section, const View& view, const Scope&
   return draw_distributions(count_bins(own, scope, rule), rule, own.axis, view, data_.table);
 }
 
-DrawnPlot Plotter::draw(const Section& section, const View& view, const Scope& scope) {
+DrawnPlot Plotter::draw(const Section& section, const PictureView& view, const Scope& scope) {
   DrawnPlot plot;
   if (view.kind == Picture::Kind::scatter) {
     plot = draw_scatter(section, view, scope);

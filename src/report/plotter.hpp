@@ -27,7 +27,7 @@ class Plotter {
   /// No layer of a plot gets more than `most_dots`: where they crowd, one stands for several.
   Plotter(const PlotData& data, std::size_t most_dots);
 
-  DrawnPlot draw(const Section& section, const View& view, const Scope& scope);
+  DrawnPlot draw(const Section& section, const PictureView& view, const Scope& scope);
 
   Layout& layout() { return layout_; }
 
@@ -39,9 +39,9 @@ class Plotter {
     std::vector<Spot> some_spots;  ///< For labels to keep clear of.
   };
 
-  DrawnPlot draw_scatter(const Section& section, const View& view, const Scope& scope);
-  Chart draw_chart(const Section& section, const View& view, const Scope& scope);
-  Backdrop draw_backdrop(const View& view, const Scope& scope);
+  DrawnPlot draw_scatter(const Section& section, const PictureView& view, const Scope& scope);
+  Chart draw_chart(const Section& section, const PictureView& view, const Scope& scope);
+  Backdrop draw_backdrop(const PictureView& view, const Scope& scope);
   std::vector<RepeatedPoint> repeats_in(ColumnPair pair, std::vector<double> ColumnLayout::*values,
                                         std::span<const std::size_t> rows, std::size_t least);
   std::string mark_repeats(ColumnPair pair, std::span<const RepeatedPoint> repeats, bool ordinary,

@@ -79,7 +79,8 @@ struct Slice {
 /// One clause, all of whose columns are on the axes.
 class ClauseTracer {
  public:
-  ClauseTracer(Clause clause, const View& view, std::size_t features, const Axis& x, const Axis& y)
+  ClauseTracer(Clause clause, const PictureView& view, std::size_t features, const Axis& x,
+               const Axis& y)
       : clause_(std::move(clause)),
         x_(view.columns.front(), x, clause_),
         y_(view.derived ? view.columns.front() : view.columns.back(), y, clause_),
@@ -238,7 +239,7 @@ std::string proviso(const Clause& unseen, const TableInfo& table) {
 
 }  // namespace
 
-Picture::Region trace_rule(const Cause& cause, const View& view, const TableInfo& table,
+Picture::Region trace_rule(const Cause& cause, const PictureView& view, const TableInfo& table,
                            const Axis& x, const Axis& y) {
   Picture::Region region;
   if (!cause.rule) return region;

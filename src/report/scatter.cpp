@@ -58,7 +58,8 @@ void keep_only(std::span<const std::uint8_t> kept, std::vector<double>& values) 
   }
 }
 
-Picture picture_of(const PlotData& data, Layout& layout, std::size_t group, const View& view) {
+Picture picture_of(const PlotData& data, Layout& layout, std::size_t group,
+                   const PictureView& view) {
   const Section& section = data.sections[group];
   const Scope scope(data, section, view);
   const ColumnNumber column = view.columns[0];
@@ -103,7 +104,7 @@ std::vector<Scatter> to_scatters(const Explanation& explanation, const SparseEdg
   for (std::size_t index = 0; index < data.sections.size(); ++index) {
     const Section& section = data.sections[index];
     for (const ColumnPair& pair : section.plots) {
-      Picture plot = picture_of(data, layout, index, View::of(pair));
+      Picture plot = picture_of(data, layout, index, PictureView::of(pair));
       scatters.push_back({index, std::move(plot.x), std::move(plot.y)});
       if (section.cause.rule) scatters.back().rule = fill_grid(plot.rule.areas);
     }
@@ -116,7 +117,7 @@ std::vector<Picture> to_pictures(const Explanation& explanation, const SparseEdg
   Layout layout(data);
   std::vector<Picture> pictures;
   for (std::size_t index = 0; index < data.sections.size(); ++index) {
-    for (const View& view : data.sections[index].views())
+    for (const PictureView& view : data.sections[index].views())
       pictures.push_back(picture_of(data, layout, index, view));
   }
   return pictures;

@@ -19,7 +19,7 @@ std::vector<std::uint8_t> passing(const Clause& clause, const Matrix<double>& va
 
 }  // namespace
 
-Scope::Scope(const PlotData& data, const Section& section, const View& view)
+Scope::Scope(const PlotData& data, const Section& section, const PictureView& view)
     : outliers(data.rows.size(), 1), ordinary(data.ordinary.rows(), 1), members(section.rows) {
   const std::size_t columns = section.cause.columns.size();
   if (view.kind == Picture::Kind::profile && view.columns.size() < columns) {

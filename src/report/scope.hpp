@@ -11,7 +11,7 @@ namespace lpexplain {
 
 /// The rows that a view of a section draws.
 struct Scope {
-  Scope(const PlotData& data, const Section& section, const View& view);
+  Scope(const PlotData& data, const Section& section, const PictureView& view);
 
   std::vector<std::uint8_t> outliers;  ///< 1 for each of PlotData::rows that it draws.
   std::vector<std::uint8_t> ordinary;  ///< The same for the sample.

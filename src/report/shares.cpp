@@ -106,8 +106,8 @@ Tallies tally_values(const PlotData& data, const Cause& cause, ColumnNumber colu
 
 /// For two categories: the rows in which they differ, and all others.
 std::vector<Picture::Bar> bars_of_difference(const PlotData& data, const Section& section,
-                                             const View& view, const Scope& scope) {
-  View differing = view;
+                                             const PictureView& view, const Scope& scope) {
+  PictureView differing = view;
   differing.given.push_back(*view.derived);
   const Tally all = all_in(scope), part = all_in(Scope(data, section, differing));
   std::vector bars{
@@ -119,7 +119,8 @@ std::vector<Picture::Bar> bars_of_difference(const PlotData& data, const Section
 }
 
 /// Whether every row of the view that has `value` meets the rule.
-bool rule_takes(const Rule& rule, const View& view, const std::optional<std::string>& value) {
+bool rule_takes(const Rule& rule, const PictureView& view,
+                const std::optional<std::string>& value) {
   const CategoryCells cell{{value.value_or("")}, {value ? 0 : CategoryCells::missing}};
   ColumnViews views{1};
   views.categories.assign(view.columns[0] + 1, &cell);
@@ -194,8 +195,8 @@ std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& sc
   return bins;
 }
 
-std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
-                                     const Scope& scope) {
+std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section,
+                                     const PictureView& view, const Scope& scope) {
   if (view.derived) return bars_of_difference(data, section, view, scope);
   const Tallies tallies = tally_values(data, section.cause, view.columns[0], scope);
   const Tally all = all_in(scope);
@@ -250,7 +251,8 @@ Picture::Bar telling_values(const PlotData& data, const Section& section, Column
 }
 
 std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& section,
-                                         const View& view, const Scope& scope, Layout& layout) {
+                                         const PictureView& view, const Scope& scope,
+                                         Layout& layout) {
   const Cause& cause = section.cause;
   const bool only_together = !cause.rule && contains(cause.changes, Change::combination);
   std::vector<Picture::Line> lines;

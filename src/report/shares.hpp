@@ -13,8 +13,8 @@ std::vector<Picture::Bin> count_bins(const ColumnLayout& column, const Scope& sc
                                      const Picture::Region& rule = {});
 
 /// The commonest values of the view's column, the group's first, and then one bar for the rest.
-std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section, const View& view,
-                                     const Scope& scope);
+std::vector<Picture::Bar> count_bars(const PlotData& data, const Section& section,
+                                     const PictureView& view, const Scope& scope);
 
 /// Whether a number looks like codes, whose size means nothing.
 bool holds_codes(const PlotData& data, ColumnNumber column);
@@ -24,6 +24,7 @@ Picture::Bar telling_values(const PlotData& data, const Section& section, Column
                             const Scope& scope);
 
 std::vector<Picture::Line> profile_lines(const PlotData& data, const Section& section,
-                                         const View& view, const Scope& scope, Layout& layout);
+                                         const PictureView& view, const Scope& scope,
+                                         Layout& layout);
 
 }  // namespace lpexplain

@@ -43,7 +43,7 @@ void add_group(std::string& summary, const PlotData& data, const Section& group,
   std::string plots;
   for (const ColumnPair& pair : group.plots) {
     // The other plots hold a column that has no part in the cause, or lack one that has.
-    if (!all_plots && !contains(group.cause_views, View::of(pair))) continue;
+    if (!all_plots && !contains(group.cause_views, PictureView::of(pair))) continue;
     plots += (plots.empty() ? "  Plots: " : "; ") + pair_phrase(data.table, pair);
   }
   add_line(summary, plots);

@@ -50,14 +50,15 @@ std::vector<NamedFile> to_svg(const Explanation& explanation, const SparseEdge& 
     const std::string caption =
         fmt::format("{}, {}. Why: {}.", group.title, count_text(std::ssize(group.rows), "row"),
                     group.cause.text);
-    const auto add = [&](std::string_view kind, std::size_t rank, const View& view) {
+    const auto add = [&](std::string_view kind, std::size_t rank, const PictureView& view) {
       const Scope scope(data, group, view);
       files.push_back(
           {fmt::format("group-{}-{}-{}.svg", index + 1, kind, rank + 1),
            svg_file(plotter.draw(group, view, scope),
                     group.title + ": " + view_phrase(data.table, view), caption, scope.sentence)});
     };
-    for (std::size_t k = 0; k < group.plots.size(); ++k) add("plot", k, View::of(group.plots[k]));
+    for (std::size_t k = 0; k < group.plots.size(); ++k)
+      add("plot", k, PictureView::of(group.plots[k]));
     for (std::size_t k = 0; k < group.cause_views.size(); ++k)
       add("cause", k, group.cause_views[k]);
   }

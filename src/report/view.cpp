@@ -13,10 +13,12 @@ constexpr std::size_t least_for_a_profile = 3;
 constexpr std::size_t most_in_a_profile = 8;
 
 /// In the order of the method's own plots, so that the two can be told to be the same.
-View scatter_of(ColumnNumber one, ColumnNumber other) { return View::of(std::minmax(one, other)); }
+PictureView scatter_of(ColumnNumber one, ColumnNumber other) {
+  return PictureView::of(std::minmax(one, other));
+}
 
-View profile_of(const Cause& cause) {
-  View view{Picture::Kind::profile, cause.columns};
+PictureView profile_of(const Cause& cause) {
+  PictureView view{Picture::Kind::profile, cause.columns};
   view.columns.resize(std::min(view.columns.size(), most_in_a_profile));
   return view;
 }
@@ -45,7 +47,7 @@ std::vector<ColumnNumber> limited_columns(std::span<const Clause> clauses, const
 }
 
 /// The first clause covers most rows, so it chooses the columns.
-View axes_of_rule(const RowFilter& clauses, const Cause& cause) {
+PictureView axes_of_rule(const RowFilter& clauses, const Cause& cause) {
   for (const Predicate& predicate : clauses[0]) {
     if (is_derived(predicate)) {
       return {.kind = predicate.has_limit() ? Picture::Kind::distributions : Picture::Kind::bars,
@@ -60,12 +62,12 @@ View axes_of_rule(const RowFilter& clauses, const Cause& cause) {
   for (const ColumnNumber column : limited_columns(clauses, cause)) {
     if (!contains(limited, column)) limited.push_back(column);
   }
-  return limited.size() == 1 ? View{Picture::Kind::distributions, limited}
+  return limited.size() == 1 ? PictureView{Picture::Kind::distributions, limited}
                              : scatter_of(limited[0], limited[1]);
 }
 
-View view_of_rule(const RowFilter& clauses, const Cause& cause) {
-  View view = axes_of_rule(clauses, cause);
+PictureView view_of_rule(const RowFilter& clauses, const Cause& cause) {
+  PictureView view = axes_of_rule(clauses, cause);
   for (const Predicate& predicate : clauses[0]) {
     const auto asks_it = [&](const Clause& clause) { return contains(clause, predicate); };
     if (!view.shows(predicate) && std::ranges::all_of(clauses, asks_it))
@@ -74,9 +76,9 @@ View view_of_rule(const RowFilter& clauses, const Cause& cause) {
   return view;
 }
 
-std::vector<View> views_with_rule(const RowFilter& clauses, const Cause& cause,
-                                  const TableInfo& table) {
-  const View own = view_of_rule(clauses, cause);
+std::vector<PictureView> views_with_rule(const RowFilter& clauses, const Cause& cause,
+                                         const TableInfo& table) {
+  const PictureView own = view_of_rule(clauses, cause);
   const std::size_t tested = columns_in(clauses).size();
   if (cause.columns.size() <= tested) return {own};
   // One limit is just the shortest way to name rows that differ in more.
@@ -88,7 +90,7 @@ std::vector<View> views_with_rule(const RowFilter& clauses, const Cause& cause,
   return {own};
 }
 
-std::vector<View> views_without_rule(const Cause& cause, const TableInfo& table) {
+std::vector<PictureView> views_without_rule(const Cause& cause, const TableInfo& table) {
   const std::vector<ColumnNumber>& columns = cause.columns;
   if (columns.empty()) return {};
   if (columns.size() == 1) {
@@ -96,7 +98,7 @@ std::vector<View> views_without_rule(const Cause& cause, const TableInfo& table)
     return {{measured ? Picture::Kind::distributions : Picture::Kind::bars, columns}};
   }
   if (!leads_with_two_measures(cause, table)) return {profile_of(cause)};
-  const View pair = scatter_of(columns[0], columns[1]);
+  const PictureView pair = scatter_of(columns[0], columns[1]);
   if (columns.size() == 2) return {pair};
   if (change_in(cause, columns[2]) == Change::combination) return {profile_of(cause)};
   return {pair, profile_of(cause)};
@@ -104,26 +106,26 @@ std::vector<View> views_without_rule(const Cause& cause, const TableInfo& table)
 
 }  // namespace
 
-std::string View::name(const TableInfo& table) const {
+std::string PictureView::name(const TableInfo& table) const {
   if (!derived) return table.name_of(columns[0]);
   return derived->has_limit() ? spell_term(*derived, table)
                               : table.name_of(columns[0]) + " and " + table.name_of(columns[1]);
 }
 
-bool View::shows(const Predicate& predicate) const {
+bool PictureView::shows(const Predicate& predicate) const {
   if (derived || is_derived(predicate))
     return derived && is_derived(predicate) && same_term(*derived, predicate);
   return contains(columns, predicate.column) &&
          (predicate.term == Predicate::Term::column || contains(columns, predicate.other));
 }
 
-bool View::settles(const Clause& clause) const {
+bool PictureView::settles(const Clause& clause) const {
   return std::ranges::all_of(clause, [&](const Predicate& predicate) {
     return shows(predicate) || contains(given, predicate);
   });
 }
 
-std::vector<View> views_of(const Cause& cause, const TableInfo& table) {
+std::vector<PictureView> views_of(const Cause& cause, const TableInfo& table) {
   return cause.rule ? views_with_rule(cause.rule->clauses, cause, table)
                     : views_without_rule(cause, table);
 }

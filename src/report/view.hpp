@@ -10,7 +10,7 @@
 namespace lpexplain {
 
 /// What a picture is of.
-struct View {
+struct PictureView {
   Picture::Kind kind = Picture::Kind::scatter;
   std::vector<ColumnNumber> columns;  ///< Of a scatter plot: across, then up.
   Clause given;                       ///< Only the rows that pass it are drawn.
@@ -18,7 +18,9 @@ struct View {
   /// its outcome.
   std::optional<Predicate> derived;
 
-  static View of(ColumnPair pair) { return {Picture::Kind::scatter, {pair.first, pair.second}}; }
+  static PictureView of(ColumnPair pair) {
+    return {Picture::Kind::scatter, {pair.first, pair.second}};
+  }
 
   [[nodiscard]] ColumnPair pair() const { return {columns[0], columns[1]}; }
   /// Of the first axis.
@@ -28,11 +30,11 @@ struct View {
   /// Whether it shows or is given all of `clause`.
   [[nodiscard]] bool settles(const Clause& clause) const;
 
-  bool operator==(const View&) const = default;
+  bool operator==(const PictureView&) const = default;
 };
 
 /// The best one first. Empty if the cause names no column.
-std::vector<View> views_of(const Cause& cause, const TableInfo& table);
+std::vector<PictureView> views_of(const Cause& cause, const TableInfo& table);
 
 /// Whether `column` matters by its size, and not as a code, a category or a gap.
 bool is_measured(const Cause& cause, const TableInfo& table, ColumnNumber column);

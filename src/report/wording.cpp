@@ -191,7 +191,7 @@ std::string pair_phrase(const TableInfo& table, ColumnPair pair) {
   return fmt::format("{} against {}", table.name_of(pair.second), table.name_of(pair.first));
 }
 
-std::string view_phrase(const TableInfo& table, const View& view) {
+std::string view_phrase(const TableInfo& table, const PictureView& view) {
   if (view.kind == Picture::Kind::scatter) return pair_phrase(table, view.pair());
   if (view.kind == Picture::Kind::profile) return "the columns that set it apart";
   return view.name(table) + " in the group and in the ordinary rows";

@@ -52,7 +52,7 @@ std::string described_phrase(const TableInfo& table, std::span<const ValueCount>
 std::string pair_phrase(const TableInfo& table, ColumnPair pair);
 
 /// What a picture shows, in a few words.
-std::string view_phrase(const TableInfo& table, const View& view);
+std::string view_phrase(const TableInfo& table, const PictureView& view);
 
 /// Such as "row 17 (serial A-113)" or "row 17 (line 19)".
 std::string row_phrase(const TableInfo& table, const Outlier& outlier);

@@ -96,3 +96,14 @@ def test_refuses_what_is_not_listed(check, path):
 
 def test_refuses_a_tree_without_sources(check, tmp_path):
     assert check("README.md", "", headers=[]) == (1, [f"{tmp_path}: holds no sources"])
+
+
+@pytest.mark.parametrize(
+    ("scope", "clashes"), [("lpexplain", True), ("lpexplain::cli", False), ("", False)]
+)
+def test_refuses_two_types_of_one_name(check, scope, clashes):
+    text = "namespace {} {{\nstruct Aspect {{}};\n}}  // namespace"
+    check("src/base/b.hpp", text.format("lpexplain"))
+    complaint = "src/data/b.cpp: lpexplain::Aspect is also defined in src/base/b.hpp"
+    expected = (1, [complaint]) if clashes else (0, [])
+    assert check("src/data/b.cpp", text.format(scope)) == expected

@@ -34,8 +34,8 @@ Excess best_tail(std::vector<float> shares, std::size_t members) {
 
 }  // namespace
 
-std::optional<Difference> difference_in(const Symptoms& symptoms, ColumnNumber column,
-                                        const Indices& members) {
+std::optional<ColumnDifference> difference_in(const Symptoms& symptoms, ColumnNumber column,
+                                              const Indices& members) {
   const std::span<const Symptom> all = symptoms.in(column);
   const auto count = static_cast<float>(members.size());
   std::vector<float> lows, highs;
@@ -73,7 +73,7 @@ std::optional<Difference> difference_in(const Symptoms& symptoms, ColumnNumber c
                           std::log(excess.members / std::max(excess.ordinary, least_share / 8));
   const double tries = 2.0 * static_cast<double>(symptoms.columns.size()) * count;
   if (excess.size() < least_excess || surprise < std::log(tries) + least_saving) return {};
-  return Difference{column, change, excess.size() + distance / 10};
+  return ColumnDifference{column, change, excess.size() + distance / 10};
 }
 
 }  // namespace lpexplain

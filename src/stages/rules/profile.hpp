@@ -8,7 +8,7 @@
 namespace lpexplain {
 
 /// How some outliers differ from the ordinary rows in one column by itself.
-struct Difference {
+struct ColumnDifference {
   ColumnNumber column = 0;
   Change change = Change::combination;
   /// By how much the share of members exceeds that of ordinary rows, in the tail or the values
@@ -18,7 +18,7 @@ struct Difference {
 
 /// Empty unless the column sets most of `members` apart, by more than it would by chance in any of
 /// the columns.
-std::optional<Difference> difference_in(const Symptoms& symptoms, ColumnNumber column,
-                                        const Indices& members);
+std::optional<ColumnDifference> difference_in(const Symptoms& symptoms, ColumnNumber column,
+                                              const Indices& members);
 
 }  // namespace lpexplain

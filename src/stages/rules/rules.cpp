@@ -245,7 +245,7 @@ void add_columns(const Symptoms& symptoms, const Indices& members,
                  std::span<const ColumnNumber> flags, GroupRule& rule) {
   const std::vector<ColumnNumber> tested = columns_in(rule.clauses);
   const Indices some = thinned(members, 1024);
-  std::vector<Difference> differences;
+  std::vector<ColumnDifference> differences;
   for (const ColumnNumber column : symptoms.columns) {
     if (const auto found = difference_in(symptoms, column, some)) {
       differences.push_back(*found);
@@ -253,11 +253,11 @@ void add_columns(const Symptoms& symptoms, const Indices& members,
       differences.push_back({column, change_by_rule(rule.clauses, column)});
     }
   }
-  std::ranges::stable_sort(differences, std::greater(), [&](const Difference& each) {
+  std::ranges::stable_sort(differences, std::greater(), [&](const ColumnDifference& each) {
     return std::tuple(contains(flags, each.column), contains(tested, each.column), each.size,
                       !tested.empty() && each.column == rule.clauses[0][0].column);
   });
-  for (const Difference& each : differences) {
+  for (const ColumnDifference& each : differences) {
     rule.columns.push_back(each.column);
     rule.changes.push_back(each.change);
   }
