@@ -1,6 +1,7 @@
 # With the sanitizers, compiling takes longer than testing. All code keeps its checks here, but
-# what is not hot is left unoptimised.
+# only the kernels are optimised beyond -Og, and what is not hot not at all.
 
+set_property(SOURCE kernels/cpu/cpu_backend.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
 set(unity ${PROJECT_BINARY_DIR}/CMakeFiles/lpexplain.dir/Unity)
 set_property(SOURCE ${unity}/unity_bench_cxx.cxx ${unity}/unity_persist_cxx.cxx
   ${unity}/unity_report_cxx.cxx src/persist/saved.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)
