@@ -110,40 +110,37 @@ TEST(Groups, OneOddColumnIsOneGroup) { expect_groups(shifted({{0, 5}}), 0.99); }
 TEST(Groups, TwoOddColumnsAreTwo) { expect_groups(shifted({{0, 5}, {1, 5}}), 0.95); }
 TEST(Groups, HighAndLowInOneColumnAreTwo) { expect_groups(shifted({{0, 5}, {0, -5}}), 0.99); }
 
-/// Rows 0, 1, ... are each far out in one column. So many more rows are listed for no reason.
-Explanation explain_strays(const std::vector<Shift>& shifts, std::size_t decoys,
-                           const Options& options = {}) {
+/// Rows 0, 1, ... are each far out in one column.
+Explanation explain_strays(const std::vector<Shift>& shifts, const Options& options = {}) {
   PlantedTable planted = shifted({})(3);
   for (std::size_t row = 0; row < shifts.size(); ++row)
     planted.values(row, shifts[row].column) = shifts[row].deviations;
-  for (RowNumber row = 0; row < static_cast<RowNumber>(shifts.size() + decoys); ++row)
+  for (RowNumber row = 0; row < static_cast<RowNumber>(shifts.size()); ++row)
     planted.outliers.rows.push_back(row);
   return explain_planted(planted, options);
 }
 
 TEST(Groups, UnrelatedFarValuesAreToldByTheirOwnColumnsAndNotByALaw) {
   const std::vector<Shift> shifts{{0, 9}, {1, 8}, {2, -10}, {4, 11}, {4, 7}};
-  for (const std::size_t decoys : {0, 25}) {
-    const Explanation answer = explain_strays(shifts, decoys);
-    for (std::size_t row = 0; row < shifts.size(); ++row) {
-      const Group& group = answer.groups[answer.outliers[row].group];
-      EXPECT_EQ(group.size, shifts[row].column == 4 ? 2 : 1);
-      EXPECT_THAT(group.reason.text,
-                  testing::StartsWith(fmt::format("x{} alone is {}", shifts[row].column,
-                                                  shifts[row].deviations > 0 ? "high" : "low")));
-    }
+  const Explanation answer = explain_strays(shifts);
+  for (std::size_t row = 0; row < shifts.size(); ++row) {
+    const Group& group = answer.groups[answer.outliers[row].group];
+    EXPECT_EQ(group.size, shifts[row].column == 4 ? 2 : 1);
+    EXPECT_THAT(group.reason.text,
+                testing::StartsWith(fmt::format("x{} alone is {}", shifts[row].column,
+                                                shifts[row].deviations > 0 ? "high" : "low")));
   }
 }
 
 TEST(Groups, FarValuesGetNoMoreGroupsThanAreAllowed) {
   const std::vector<Shift> shifts{{0, 9}, {1, 8}, {2, -10}, {4, 11}};
-  EXPECT_LE(explain_strays(shifts, 0, {.groups = {.most = 3}}).groups.size(), 3);
-  EXPECT_EQ(explain_strays(shifts, 0, {.groups = {.count = 1}}).groups.size(), 1);
+  EXPECT_LE(explain_strays(shifts, {.groups = {.most = 3}}).groups.size(), 3);
+  EXPECT_EQ(explain_strays(shifts, {.groups = {.count = 1}}).groups.size(), 1);
 }
 
 TEST(Groups, UnrelatedFarValuesThatAreKeptTogetherAreSaidToShareNothing) {
-  const Explanation answer = explain_strays({{0, 9}, {1, 8}, {2, -10}, {3, 9}, {4, -9}, {5, 8}}, 0,
-                                            {.groups = {.count = 1}});
+  const Explanation answer =
+      explain_strays({{0, 9}, {1, 8}, {2, -10}, {3, 9}, {4, -9}, {5, 8}}, {.groups = {.count = 1}});
   EXPECT_THAT(answer.groups[0].reason.text, testing::StartsWith("each row is odd in its own way"));
 }
 

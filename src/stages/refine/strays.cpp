@@ -18,15 +18,12 @@ using ColumnSymptoms = std::span<const Symptom>;
 /// A position among the columns, and a side.
 using ColumnSide = std::pair<std::size_t, std::int32_t>;
 
-/// The one column that speaks of `outlier`, if just one does. In a group that has no cause, what
-/// it shares with others is chance.
-std::optional<ColumnSide> only_side(std::span<const ColumnSymptoms> columns, std::int32_t outlier,
-                                    bool has_cause) {
+/// The one column that speaks of `outlier`, if just one does.
+std::optional<ColumnSide> only_side(std::span<const ColumnSymptoms> columns, std::int32_t outlier) {
   std::optional<ColumnSide> side;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     const Symptom& symptom = columns[column][outlier];
-    const bool is_shared =
-        has_cause && std::min(borne_out(symptom), symptom.contrast) >= plain_strength;
+    const bool is_shared = std::min(borne_out(symptom), symptom.contrast) >= plain_strength;
     if (symptom.distance < far_distance && !is_shared) continue;
     if (side) return std::nullopt;
     side = {column, symptom.kind};
@@ -34,12 +31,12 @@ std::optional<ColumnSide> only_side(std::span<const ColumnSymptoms> columns, std
   return side;
 }
 
-std::map<ColumnSide, Indices> strays_among(const Indices& members, bool has_cause,
+std::map<ColumnSide, Indices> strays_among(const Indices& members,
                                            std::span<const ColumnSymptoms> columns) {
   std::map<ColumnSide, Indices> strays;
   std::map<std::size_t, std::size_t> in_column;
   for (const std::int32_t member : members) {
-    if (const std::optional<ColumnSide> side = only_side(columns, member, has_cause)) {
+    if (const std::optional<ColumnSide> side = only_side(columns, member)) {
       strays[*side].push_back(member);
       ++in_column[side->first];
     }
@@ -56,22 +53,21 @@ std::map<ColumnSide, Indices> strays_among(const Indices& members, bool has_caus
 
 }  // namespace
 
-bool set_strays_apart(Grouping& groups, const std::vector<bool>& have_causes,
+bool set_strays_apart(Grouping& groups, const std::vector<bool>& are_clear,
                       const Symptoms& symptoms, std::span<const ColumnNumber> columns,
                       std::size_t most) {
   std::vector<ColumnSymptoms> cells;
   for (const ColumnNumber column : columns) cells.push_back(symptoms.in(column));
+  const std::size_t too_many = 2 * rows_per_group * cells.size();  // For strays to be half.
   Indices labels = groups.labels;
   std::map<ColumnSide, std::size_t> homes;
   const std::vector<Indices> members = groups.members();
   for (std::size_t group = 0; group < groups.count; ++group) {
-    // Strays could not be half of so many.
-    if (have_causes[group] && members[group].size() >= 2 * rows_per_group * cells.size()) continue;
-    const std::map<ColumnSide, Indices> strays =
-        strays_among(members[group], have_causes[group], cells);
+    if (!are_clear[group] || members[group].size() >= too_many) continue;
+    const std::map<ColumnSide, Indices> strays = strays_among(members[group], cells);
     std::size_t count = 0;
     for (const auto& [side, rows] : strays) count += rows.size();
-    if (have_causes[group] && 2 * count < members[group].size()) continue;
+    if (2 * count < members[group].size()) continue;
     for (const auto& [side, rows] : strays) {
       const std::size_t home = homes.try_emplace(side, groups.count + homes.size()).first->second;
       for (const std::int32_t row : rows) labels[row] = static_cast<std::int32_t>(home);

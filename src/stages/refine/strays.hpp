@@ -12,9 +12,9 @@ namespace lpexplain {
 /// But if they are left among unrelated rows, some sum or difference fits them all by chance. So
 /// they get a group for their column and side, if that makes no more than `most`.
 ///
-/// They stay in a group whose other members have a cause and outnumber them. `have_causes` has an
-/// entry for each group. Says whether `groups` changed.
-bool set_strays_apart(Grouping& groups, const std::vector<bool>& have_causes,
+/// Only a clear group of which they are half is parted: among rows picked at random, a heavy tail
+/// has strays too. Says whether `groups` changed.
+bool set_strays_apart(Grouping& groups, const std::vector<bool>& are_clear,
                       const Symptoms& symptoms, std::span<const ColumnNumber> columns,
                       std::size_t most);
 

@@ -194,10 +194,10 @@ JudgedOutliers judge_with_rules(const Job& job, const FoundGroups& found, const 
   return judged;
 }
 
-std::vector<bool> have_causes(std::span<const JudgedGroup> groups) {
-  std::vector<bool> have;
-  for (const JudgedGroup& group : groups) have.push_back(group.clear != false);
-  return have;
+std::vector<bool> are_clear(std::span<const JudgedGroup> groups) {
+  std::vector<bool> clear;
+  for (const JudgedGroup& group : groups) clear.push_back(group.clear == true);
+  return clear;
 }
 
 /// Completes `findings`, which has all about plots, with the groups and verdicts.
@@ -270,7 +270,7 @@ Findings run_stages(const Engine& engine, const Options& options, const Ordinary
   JudgedOutliers judged = judge();
   if (job.refines() && !options.groups.count) {
     if (join_alike(found.groups, judged.groups, contrast.get())) judged = judge();
-    if (contrast && set_strays_apart(found.groups, have_causes(judged.groups), contrast->symptoms,
+    if (contrast && set_strays_apart(found.groups, are_clear(judged.groups), contrast->symptoms,
                                      sample.usable.contrasted, options.groups.most)) {
       judged = judge();
       if (join_alike(found.groups, judged.groups, contrast.get())) judged = judge();
