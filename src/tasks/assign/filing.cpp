@@ -59,13 +59,17 @@ RowFilter without_limits(RowFilter rule) {
   return std::ranges::any_of(rule, &Clause::empty) ? RowFilter() : rule;
 }
 
-/// The rows that would pass `rule`, given the right values where they have none.
-std::vector<std::uint8_t> match_hopefully(const RowFilter& rule, const ColumnViews& views) {
+/// The rows that would pass `rule`, given the right values where they have none in `expected`.
+std::vector<std::uint8_t> match_hopefully(const RowFilter& rule,
+                                          std::span<const ColumnNumber> expected,
+                                          const ColumnViews& views) {
   std::vector<std::uint8_t> any(views.rows, 0);
   for (const Clause& clause : rule) {
     std::vector<std::uint8_t> all(views.rows, 1);
     for (const Predicate& predicate : clause) {
-      RowFilter either = lacks_any(columns_in(RowFilter{{predicate}}));
+      std::vector<ColumnNumber> read = columns_in(RowFilter{{predicate}});
+      std::erase_if(read, [&](ColumnNumber column) { return !contains(expected, column); });
+      RowFilter either = lacks_any(read);
       either.push_back({predicate});
       std::ranges::transform(all, match_rows(either, views), all.begin(), std::bit_and());
     }
@@ -92,6 +96,11 @@ KnownGroups::KnownGroups(const ExplanationModel& model, const Baseline& baseline
     group.rule_suffices =
         group.known.precision >= fair_precision ||
         static_cast<double>(count_matches(rule, cells.views())) <= false_share * rows;
+    // Where most ordinary rows lack a value, a gap is no reason for doubt.
+    for (const ColumnNumber column : columns_in(rule)) {
+      if (2 * static_cast<double>(count_matches(lacks_any({&column, 1}), cells.views())) <= rows)
+        group.expected.push_back(column);
+    }
     for (const auto& [pair, members] : group.known.plots) {
       GroupRegion region(ordinary, pair, members);
       std::vector<float> bonuses(std::min(ordinary.rows(), oddness_sample_rows / 2));
@@ -113,9 +122,9 @@ void KnownGroups::take(const NewRows& rows) {
     group.passes = match_rows(group.known.rule, rows.views());
     if (!group.kinds.empty()) group.is_of_its_kind = match_rows(group.kinds, rows.views());
     group.may_pass.clear();
-    if (std::ranges::any_of(columns_in(group.known.rule),
+    if (std::ranges::any_of(group.expected,
                             [&](ColumnNumber column) { return rows.has_gaps(column); }))
-      group.may_pass = match_hopefully(group.known.rule, rows.views());
+      group.may_pass = match_hopefully(group.known.rule, group.expected, rows.views());
   });
 }
 

@@ -46,6 +46,7 @@ class KnownGroups {
     bool rule_suffices = false;
     std::vector<Plot> plots;
     RowFilter kinds;  ///< The rule but for its limits. Empty if that leaves out no row.
+    std::vector<ColumnNumber> expected;  ///< The rule's columns that most ordinary rows have.
     std::vector<std::uint8_t> passes, may_pass;  ///< For each row. Empty for none.
     std::vector<std::uint8_t> is_of_its_kind;    ///< It passes `kinds`.
   };

@@ -174,6 +174,17 @@ TEST(Assign, JudgesCategoriesAndConstantColumns) {
             "not_judged: not judged: without supplier, it may or may not be like group 1\n");
 }
 
+TEST(Assign, AGapThatMostOrdinaryRowsHaveRaisesNoDoubt) {
+  const double none = std::nan("");
+  ExplanationModel model = make_model(explain_two_faults());
+  const Reading lacking{none, none, 0, 0, 0};
+  ASSERT_EQ(assign_one(model, lacking).status, RowStatus::not_judged);
+  for (std::size_t row = 0; row < model.ordinary_values.rows(); ++row) {
+    if (row % 4 != 0) model.ordinary_values(row, 0) = model.ordinary_values(row, 1) = none;
+  }
+  EXPECT_EQ(assign_one(model, lacking).status, RowStatus::ordinary);
+}
+
 TEST(Assign, KnowsACategorysValuesInAnotherLetterCase) {
   const auto rows = assign(model_of_deliveries(), deliveries({0, 0}, {0, 0}, {"a", "z"}));
   EXPECT_EQ(rows.at(0).status, RowStatus::ordinary);
