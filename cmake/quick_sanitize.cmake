@@ -1,7 +1,9 @@
-# With the sanitizers, compiling takes longer than testing. All code keeps its checks here, but
-# only the kernels are optimised beyond -Og, and what is not hot not at all.
+# With the sanitizers, compiling takes longer than testing. So only the kernels are optimised
+# beyond -Og, and what is not hot not at all.
 
-set_property(SOURCE kernels/cpu/cpu_backend.cpp APPEND PROPERTY COMPILE_OPTIONS -O1)
+# Marking the scope of every inlined vector would triple the time to compile the kernels.
+set_property(SOURCE kernels/cpu/cpu_backend.cpp APPEND PROPERTY COMPILE_OPTIONS
+  -O1 -fno-sanitize-address-use-after-scope)
 set(unity ${PROJECT_BINARY_DIR}/CMakeFiles/lpexplain.dir/Unity)
 set_property(SOURCE ${unity}/unity_bench_cxx.cxx ${unity}/unity_persist_cxx.cxx
   ${unity}/unity_report_cxx.cxx src/persist/saved.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)

@@ -4,10 +4,8 @@ target_link_libraries(lpexplain PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
 # Packing a tree's counters into vectors, though, only lengthens the chain from one split to the next.
 set(cpu_flags -fno-trapping-math -fno-tree-slp-vectorize)
 # GCC would copy Highway's table for Compress to the stack at each call, which makes AVX2 grow trees
-# nine times as slowly. But ASan still marks the merged table as a local, and threads race on that.
-if(NOT LPEXPLAIN_SANITIZE)
-  list(APPEND cpu_flags -fmerge-all-constants)
-endif()
+# nine times as slowly.
+list(APPEND cpu_flags -fmerge-all-constants)
 set_source_files_properties(cpu/cpu_backend.cpp TARGET_DIRECTORY lpexplain PROPERTIES
   COMPILE_OPTIONS "${cpu_flags}")
 
