@@ -40,6 +40,7 @@ void time_blocks(const Run& run) {
   const BlockMeter meter(run.engine, view_of(sample));
   const auto rows = run.engine.upload(random_cells(sample.rows(), run.size(2000, 200'000)));
   std::vector<BlockProbe> probes;
+  probes.reserve(blocks);
   for (std::size_t k = 0; k < blocks; ++k) {
     probes.push_back(
         {meter.shape_of(count_from<std::size_t>(k, k + widest_block)), count_to(rows.columns)});

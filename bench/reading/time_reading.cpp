@@ -29,6 +29,7 @@ double seconds_of(const Work& work) {
 /// As the reader does: what the vectors leave goes to fast_float.
 void convert_on_vectors(const Block& block, std::vector<double>& values) {
   std::vector<DecimalColumn> columns;
+  columns.reserve(block.columns);
   for (std::size_t k = 0; k < block.columns; ++k)
     columns.push_back({k, '.', &values[k * block.rows]});
   simd().read_decimals(block.whole_text, block.cells, block.columns, columns);

@@ -11,7 +11,7 @@ template <class T>
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t columns, T fill = T{})
+  Matrix(std::size_t rows, std::size_t columns, const T& fill = T{})
       : rows_(rows), columns_(columns), cells_(rows * columns, fill) {}
 
   [[nodiscard]] std::size_t rows() const { return rows_; }

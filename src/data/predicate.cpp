@@ -161,6 +161,7 @@ std::vector<std::uint8_t> match_rows(std::span<const Clause> clauses, const Colu
     std::vector<std::uint8_t> all(views.rows, 1);
     for (const Predicate& predicate : clause) {
       // Copies, as a store to a byte might change anything else.
+      // NOLINTNEXTLINE(performance-unnecessary-value-param)
       with_test(predicate, views, [flags = std::span(all)](const auto passes) {
         for (std::size_t row = 0; row < flags.size(); ++row)
           flags[row] &= static_cast<std::uint8_t>(passes(row));

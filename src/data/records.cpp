@@ -37,6 +37,7 @@ std::vector<TypedColumn> Records::scan_types(const Context& context, const Visit
     if (visit) visit(batches);
   });
   std::vector<TypedColumn> types;
+  types.reserve(names.size());
   for (std::size_t k = 0; k < names.size(); ++k)
     types.push_back(guess_type(names[k], {}, profiles[k]));
   return types;

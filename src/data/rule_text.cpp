@@ -274,6 +274,7 @@ bool passes_empty_rows(std::span<const Clause> clauses, const TableInfo& table) 
 
 std::string sql_for_filled_rows(const TableInfo& table) {
   std::vector<std::string> tests;
+  tests.reserve(table.described_number());
   for (ColumnNumber column = 0; column < table.described_number(); ++column)
     tests.push_back(spell_column(column, table, in_sql) + " IS NOT NULL");
   for (const std::string& name : {table.id_column, table.time_column}) {

@@ -40,6 +40,7 @@ class HeadSource final : public io::Source {
 
 RemoteParts::RemoteParts(Partitions partitions) : partitions_(std::move(partitions)) {
   std::vector<PartitionRequest> requests;
+  requests.reserve(partitions_.count);
   for (std::size_t k = 0; k < partitions_.count; ++k)
     requests.push_back({k, to_cbor({{"task", Task::describe}})});
   partitions_.exchange(requests, [&](std::size_t partition, std::string_view bytes) {

@@ -33,10 +33,15 @@ Result explain_table(const OpenTable& open, const Settings& settings) {
   });
 }
 
+std::vector<RowNumber> rows_of_outliers(const Explanation& explanation) {
+  std::vector<RowNumber> rows(explanation.outliers.size());
+  std::ranges::transform(explanation.outliers, rows.begin(), &Outlier::row);
+  return rows;
+}
+
 /// The caller may have rescaled an array in place since it was explained.
 bool still_holds(const Table& table, const Explanation& explanation, const Context& context) {
-  std::vector<RowNumber> rows;
-  for (const Outlier& outlier : explanation.outliers) rows.push_back(outlier.row);
+  const std::vector<RowNumber> rows = rows_of_outliers(explanation);
   const auto same = [](double now, double then) {
     return now == then || (std::isnan(now) && std::isnan(then));
   };
@@ -118,12 +123,7 @@ void bind_result(nb::module_& module) {
              }
              return texts;
            })
-      .def("rows",
-           [](const Result& r) {
-             std::vector<RowNumber> rows;
-             for (const Outlier& outlier : r.explanation.outliers) rows.push_back(outlier.row);
-             return to_numpy(std::move(rows));
-           })
+      .def("rows", [](const Result& r) { return to_numpy(rows_of_outliers(r.explanation)); })
       .def("values",
            [](const Result& r) {
              return std::pair(r.explanation.table.features, to_numpy(r.explanation.outlier_values));

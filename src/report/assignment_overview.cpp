@@ -131,6 +131,7 @@ std::vector<std::string> AssignmentReport::opening() const {
   }
   if (rows > 0 && !empty_columns_.empty()) {
     std::vector<std::string> names;
+    names.reserve(empty_columns_.size());
     for (const ColumnNumber column : empty_columns_) names.push_back(table_.name_of(column));
     sentences.push_back(fmt::format("No row has a value in {}.", first_few(names, 8)));
   }

@@ -83,6 +83,7 @@ std::string to_summary(const Training& training) {
   const NaiveBayes& classifier = training.classifier;
   const std::vector<std::uint64_t>& rows = classifier.class_rows();
   std::vector<std::string> classes;
+  classes.reserve(rows.size());
   for (std::size_t k = 0; k < rows.size(); ++k) {
     classes.push_back(fmt::format("{} ({})", classifier.classes()[k], count_text(rows[k])));
   }

@@ -24,7 +24,7 @@ std::size_t letter_width(char32_t c) { return c >= 0x2e80 ? 2 : 1; }
 
 /// How many of the first code points fit in `width`.
 template <class Iterator>
-std::size_t count_fitting(Iterator first, Iterator last, std::size_t width) {
+std::size_t count_fitting(Iterator first, const Iterator& last, std::size_t width) {
   std::size_t count = 0;
   for (; first != last && letter_width(*first) <= width; ++first, ++count) {
     width -= letter_width(*first);

@@ -11,6 +11,7 @@ namespace lpexplain {
 
 std::vector<std::size_t> flagged_positions(const Explanation& explanation) {
   std::vector<std::size_t> positions;
+  positions.reserve(explanation.flags.size());
   for (const Flag& flag : explanation.flags) {
     positions.push_back(
         std::ranges::lower_bound(explanation.outliers, flag.row, {}, &Outlier::row) -

@@ -158,6 +158,7 @@ std::string columns_sentence(const Explanation& explanation, std::size_t most) {
 
 std::string skipped_sentence(const TableInfo& table, std::size_t most) {
   std::vector<std::string> skipped;
+  skipped.reserve(table.skipped_columns.size());
   for (const auto& [name, reason] : table.skipped_columns)
     skipped.push_back(fmt::format("{} ({})", name, reason));
   return skipped.empty() ? "" : fmt::format("Skipped: {}.", first_few(skipped, most));

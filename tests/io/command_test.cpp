@@ -129,6 +129,7 @@ TEST(Streams, AClosedOneLeadsIntoNoFile) {
   const std::string table = folder.write("t.csv", square_and_stray()), scores = folder / "scores";
   const std::string command =
       fmt::format("'{}' detect '{}' --csv '{}' --timings 2>&-", LPEXPLAIN_COMMAND, table, scores);
+  // NOLINTNEXTLINE(bugprone-command-processor): the shell closes the stream.
   ASSERT_EQ(std::system(command.c_str()), 0);
   EXPECT_EQ(read_file(scores), run_command({"detect", table}).out);
 }

@@ -162,7 +162,7 @@ void check_row_list(std::string_view input) {
     for (const RowNumber row : io::read_row_list(io::Bytes(std::string(input)), 100, {}).rows) {
       require(row >= 0 && row < 100, "a row is out of range");
     }
-  } catch (const InputError&) {
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer.
   }
 }
 

@@ -79,6 +79,7 @@ TEST_P(Conformance, ChecksEachValueAloneAndAmongItsLike) {
     rows(3, 0) = 0.5F;  // On a cut.
     const auto ranked = [&](std::size_t row) {
       std::vector<CheckedColumns::Verdict> all;
+      all.reserve(columns);
       for (std::size_t column = 0; column < columns; ++column)
         all.push_back(model.of(rows, column, row));
       std::ranges::stable_sort(all, std::greater(), &CheckedColumns::Verdict::surprise);

@@ -179,6 +179,7 @@ TEST(Page, TakesTheCallersWordsAndNeedsNoSelection) {
 TEST(Page, StaysUnderFiveMegabytesWithTenThousandOutliersInTwentyGroups) {
   constexpr std::size_t width = 40;
   std::vector<std::string> names;
+  names.reserve(width);
   for (std::size_t k = 0; k < width; ++k) names.push_back(fmt::format("sensor_reading_{}", k));
   HandMade made(names, {"site", "customer"});
   const auto row = [&](std::size_t odd) {

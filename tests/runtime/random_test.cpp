@@ -11,7 +11,7 @@ namespace {
 
 // Random123's known answer for Philox4x32-10, with a counter and a key of 0.
 TEST(RandomStream, IsPhilox) {
-  RandomStream random(0, Purpose{}, 0);
+  RandomStream random(0, Purpose{}, 0);  // NOLINT(bugprone-invalid-enum-default-initialization)
   EXPECT_THAT((std::vector{random.bits(), random.bits(), random.bits(), random.bits()}),
               testing::ElementsAre(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
 }

@@ -77,6 +77,7 @@ class DecimalCells final : public FrameCells {
 /// From "d:precision,scale" or "d:precision,scale,bits".
 Cells decimal_cells(const ArrowBuffers& buffers, const char* format) {
   int scale = 0, bits = 128;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): Arrow wrote these numbers.
   std::sscanf(format, "d:%*d,%d,%d", &scale, &bits);
   if (bits == 32) return std::make_shared<DecimalCells<std::int32_t>>(buffers, scale);
   if (bits == 64) return std::make_shared<DecimalCells<std::int64_t>>(buffers, scale);

@@ -33,6 +33,7 @@ void require_features(const TableReader& reader, const TableInfo& info) {
 /// The features, and the columns that would be if they held anything but codes.
 std::vector<std::size_t> columns_of_readings(const TableReader& reader, const Roles& roles) {
   std::vector<std::size_t> columns;
+  columns.reserve(roles.fields.numbers.size());
   for (const Field& field : roles.fields.numbers) columns.push_back(field.column);
   for (std::size_t k = 0; k < reader.info().columns.size(); ++k) {
     if (reader.profile(k).of(Clue::code).count > 0 &&

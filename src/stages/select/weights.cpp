@@ -131,6 +131,7 @@ class Pace {
 
   [[nodiscard]] std::vector<float> level_steps() const {
     std::vector<float> steps;
+    steps.reserve(masses_.size());
     for (const double mass : masses_) {
       steps.push_back(static_cast<float>(std::min(1 / (coupling_ * weight_step_ * mass), 1e3)));
     }

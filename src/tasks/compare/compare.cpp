@@ -135,6 +135,7 @@ Comparison compare(const Table& table, const Division& division, const Context& 
     const FetchedRows fetched(table, sample.rows, info.has_times(), context);
     OrderedRows rows = fetched.in_order(sample.rows);
     std::vector<std::uint8_t> is_after;
+    is_after.reserve(rows.stamps.size());
     for (const Stamp& stamp : rows.stamps)
       is_after.push_back(std::ranges::binary_search(after, stamp.row) ? 1 : 0);
     comparison.after.sampled = std::ranges::count(is_after, 1);

@@ -81,8 +81,8 @@ std::optional<MixEffect> mix_effect(const Compared& compared, const Divider& div
     at_old_mix += after.count > 0 ? before.count * after.sum / after.count : before.sum;
     at_old_means += before.count > 0 ? after.count * before.sum / before.count : after.sum;
   }
-  const MixEffect mix{change.column, divider.column, means.mean(0), means.mean(1),
-                      at_old_mix / means.all[0].count};
+  MixEffect mix{change.column, divider.column, means.mean(0), means.mean(1),
+                at_old_mix / means.all[0].count};
   const double moved = mix.after - mix.after_at_old_mix;
   const double by_mix_alone = at_old_means / means.all[1].count - mix.before;
   if (by_mix_alone / moved < least_mix_share ||

@@ -19,6 +19,7 @@ std::vector<ChangeView::Share> changed_shares(const Compared& compared,
       change.measure == Measure::share ? cells_of(compared.rows, change.column) : CategoryCells();
   if (cells.values.empty()) return {{"", change.before, change.after}};
   std::vector<ChangeView::Share> shares;
+  shares.reserve(cells.values.size());
   for (const std::string& value : cells.values) shares.push_back({value});
   std::array<double, 2> totals{};
   for (std::size_t row = 0; row < cells.codes.size(); ++row) {

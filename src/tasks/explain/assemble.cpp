@@ -28,6 +28,7 @@ void count_values(const CategoryCells& cells, Findings& findings) {
 Explanation assemble(TableInfo table, std::string outlier_rule, const Options& options,
                      TableSample sample, Findings findings, Causes causes) {
   std::vector<std::string> features;
+  features.reserve(sample.usable.columns.size());
   for (const ColumnNumber column : sample.usable.columns) features.push_back(table.name_of(column));
   std::ranges::move(sample.usable.skipped, std::back_inserter(table.skipped_columns));
   std::ranges::move(sample.usable.notes, std::back_inserter(table.notes));
@@ -49,6 +50,7 @@ Explanation assemble(TableInfo table, std::string outlier_rule, const Options& o
       outlier.reason = flag.reason;
   }
   std::vector<CategoryCells> ordinary_categories;
+  ordinary_categories.reserve(sample.values.categories.size());
   for (const CategoryCells& cells : sample.values.categories)
     ordinary_categories.push_back(
         pick_cells(cells, count_from<std::size_t>(sample.rows.size(), cells.codes.size())));

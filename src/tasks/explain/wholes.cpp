@@ -117,6 +117,7 @@ Episodes episodes_in(const Table& table, const TableSample& sample, const Option
 
 std::vector<bool> in_clear_episodes(const Episodes& episodes) {
   std::vector<bool> clear;
+  clear.reserve(episodes.of_outliers.size());
   for (const std::optional<std::size_t> episode : episodes.of_outliers)
     clear.push_back(episode && has_clear_column(episodes.list[*episode]));
   return clear;

@@ -208,6 +208,7 @@ TEST_F(Planted, TwoCausesThatShareAColumnAreTwoGroups) {
   const Explanation explanation = explain_law(
       [](const PlantedRow& row) { return row.a >= 85 && (row.b <= 15 || row.c >= 85); });
   std::vector<std::string> rules;
+  rules.reserve(explanation.groups.size());
   for (const Group& group : explanation.groups) rules.push_back(rule_of(group.reason).text);
   EXPECT_THAT(rules, UnorderedElementsAre("a ≥ 85 and b ≤ 15", "a ≥ 85 and c ≥ 85"));
 }

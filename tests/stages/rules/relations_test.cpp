@@ -113,6 +113,7 @@ TEST_F(Relations, TheirRulesOutliveSaving) {
 TEST_F(Relations, BrokenTotalsAreFoundWithoutLabels) {
   const auto& numbers = table_.numbers();
   std::vector<std::pair<std::string, std::vector<double>>> columns;
+  columns.reserve(numbers.size());
   for (std::size_t k = 0; k < numbers.size(); ++k)
     columns.emplace_back(table_.info().features[k], numbers[k]);
   const Outliers found = detect(MixedTable(columns, {})).outliers;

@@ -39,6 +39,7 @@ std::vector<std::size_t> planted_group_of_each(const Explanation& explanation,
   Matrix<int> votes(explanation.groups.size(), planted_groups);
   for (const Outlier& outlier : explanation.outliers) ++votes(outlier.group, truth[outlier.row]);
   std::vector<std::size_t> planted;
+  planted.reserve(votes.rows());
   for (std::size_t g = 0; g < votes.rows(); ++g) planted.push_back(position_of_max(votes.row(g)));
   return planted;
 }

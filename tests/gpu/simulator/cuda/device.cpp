@@ -33,7 +33,7 @@ HostThread& Device::host_thread() {
   return thread;
 }
 
-Device::~Device() {
+Device::~Device() {  // NOLINT(bugprone-exception-escape): making this JSON throws nothing.
   try {
     require_all_memory_freed();
     if (!has_any("pool")) require_closed();  // A GPU may stay open until the process ends.
