@@ -16,6 +16,7 @@ function(lpexplain_test name)
   if(NOT name MATCHES "^(conformance|gpu|simulator)$")
     target_compile_options(${name}_test PRIVATE -O0)
   endif()
+  target_compile_options(${name}_test PRIVATE ${unchecked_pointers})  # Set for the sanitizers.
   gtest_discover_tests(${name}_test NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
