@@ -150,6 +150,12 @@ struct TableInfo {
   [[nodiscard]] const std::string& name_of(ColumnNumber column) const {
     return is_category(column) ? categories.at(column - features.size()) : features[column];
   }
+  [[nodiscard]] std::vector<std::string> names_of(std::span<const ColumnNumber> columns) const {
+    std::vector<std::string> names;
+    names.reserve(columns.size());
+    for (const ColumnNumber column : columns) names.push_back(name_of(column));
+    return names;
+  }
 };
 
 /// Some cells of a category. The dictionary holds their own values only, so it is never longer than

@@ -34,9 +34,7 @@ std::vector<std::pair<RowNumber, std::string>> flag_fields(const Outliers& outli
                                                            const TableInfo& table) {
   std::vector<std::pair<RowNumber, std::string>> fields;
   for (const Flag& flag : outliers.flags) {
-    std::vector<std::string_view> names;
-    names.reserve(flag.reason.columns.size());
-    for (const ColumnNumber column : flag.reason.columns) names.emplace_back(table.name_of(column));
+    const std::vector<std::string> names = table.names_of(flag.reason.columns);
     fields.emplace_back(flag.row, csv_field(fmt::to_string(fmt::join(names, ";"))) + ',' +
                                       csv_field(flag.reason.text));
   }

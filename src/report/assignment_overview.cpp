@@ -130,9 +130,7 @@ std::vector<std::string> AssignmentReport::opening() const {
         fmt::format("Too many values are missing to judge {}.", count_text(not_judged_, "row")));
   }
   if (rows > 0 && !empty_columns_.empty()) {
-    std::vector<std::string> names;
-    names.reserve(empty_columns_.size());
-    for (const ColumnNumber column : empty_columns_) names.push_back(table_.name_of(column));
+    const std::vector<std::string> names = table_.names_of(empty_columns_);
     sentences.push_back(fmt::format("No row has a value in {}.", first_few(names, 8)));
   }
   if (new_.count > 0) sentences.push_back(new_rows_sentence());

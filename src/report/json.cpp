@@ -28,9 +28,8 @@ Json predicate_json(const TableInfo& table, const Predicate& predicate) {
   Json entry;
   if (predicate.has_lists()) {
     const bool is_sum = predicate.term == Term::sum;
-    Json joined = Json::array({name}), opposed = Json::array();
-    for (const ColumnNumber column : predicate.joined) joined.push_back(table.name_of(column));
-    for (const ColumnNumber column : predicate.opposed) opposed.push_back(table.name_of(column));
+    Json joined = table.names_of(predicate.joined), opposed = table.names_of(predicate.opposed);
+    joined.insert(joined.begin(), name);
     entry = {{is_sum ? "add" : "multiply", joined}, {is_sum ? "subtract" : "divide", opposed}};
   } else if (predicate.term == Term::product || predicate.term == Term::ratio) {
     entry[predicate.term == Term::product ? "product" : "ratio"] =
@@ -152,8 +151,7 @@ Json outlier_json(const TableInfo& table, std::span<const std::string> features,
   entry["score"] = figure_json(outlier.score);
   entry["rarity"] = figure_json(outlier.rarity);
   entry["clear"] = or_null(outlier.clear);
-  Json& columns = entry["columns"] = Json::array();
-  for (const ColumnNumber column : outlier.reason.columns) columns.push_back(table.name_of(column));
+  entry["columns"] = table.names_of(outlier.reason.columns);
   entry["reason"] = outlier.reason.text;
   entry["reason_kind"] = reason_kind_name(outlier.reason.kind);
   return entry;

@@ -27,9 +27,7 @@ void count_values(const CategoryCells& cells, Findings& findings) {
 
 Explanation assemble(TableInfo table, std::string outlier_rule, const Options& options,
                      TableSample sample, Findings findings, Causes causes) {
-  std::vector<std::string> features;
-  features.reserve(sample.usable.columns.size());
-  for (const ColumnNumber column : sample.usable.columns) features.push_back(table.name_of(column));
+  std::vector<std::string> features = table.names_of(sample.usable.columns);
   std::ranges::move(sample.usable.skipped, std::back_inserter(table.skipped_columns));
   std::ranges::move(sample.usable.notes, std::back_inserter(table.notes));
   std::ranges::move(findings.notes, std::back_inserter(table.notes));
